@@ -1,0 +1,3 @@
+from wirepact.cli import main
+
+main(prog_name="wirepact")

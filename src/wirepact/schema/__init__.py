@@ -1,0 +1,1 @@
+"""JSON Schema as data: walking, references, bounds, validation and subset proofs."""
