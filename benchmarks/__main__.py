@@ -7,18 +7,14 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-names = sys.argv[1:] or [
-    p.stem.removeprefix("bench_") for p in sorted(Path(__file__).parent.glob("bench_*.py"))
-]
+names = sys.argv[1:] or [p.stem.removeprefix("bench_") for p in sorted(Path(__file__).parent.glob("bench_*.py"))]
 all_met = True
 for name in names:
     benchmark = import_module(f"benchmarks.bench_{name}")
     title, _, method = str(benchmark.__doc__).strip().partition("\n\n")
     print(f"## {title.rstrip('.')}\n\n{method}\n\n| Case | Measured | Target |\n|---|---|---|")
     for row in benchmark.rows():
-        print(
-            f"| {row.case} | {row.figures} | {row.target}{'' if row.met else ' (**missed**)'} |", flush=True
-        )
+        print(f"| {row.case} | {row.figures} | {row.target}{'' if row.met else ' (**missed**)'} |", flush=True)
         all_met &= row.met
     print()
 sys.exit(0 if all_met else 1)

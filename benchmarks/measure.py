@@ -41,9 +41,7 @@ def run(command: Sequence[str | Path], *, cwd: Path | None = None, exit_codes: S
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode not in exit_codes:
             output.seek(0)
-            raise RuntimeError(
-                f"{command} ended with {process.returncode}:\n{output.read().decode()[-2000:]}"
-            )
+            raise RuntimeError(f"{command} ended with {process.returncode}:\n{output.read().decode()[-2000:]}")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 

@@ -13,9 +13,7 @@ class WirepactError(Exception):
         self.findings = findings
 
     @classmethod
-    def of(
-        cls, rule: str, message: str, *, help: str, file: str | None = None, line: int | None = None
-    ) -> Self:
+    def of(cls, rule: str, message: str, *, help: str, file: str | None = None, line: int | None = None) -> Self:
         """An error with one problem."""
         return cls(Finding(rule=rule, message=message, help=help, file=file, line=line))
 

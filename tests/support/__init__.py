@@ -36,9 +36,7 @@ def wirepact(*arguments, cwd=None, env=None, input=None, timeout=240):
 def tsc(folder, *files):
     """Type-check files under `--strict`, and return the compiler's error lines."""
     flags = ["--strict", "--noEmit", "--target", "es2022", "--module", "preserve", "--pretty", "false"]
-    done = subprocess.run(
-        [NODE_BIN / "tsc", *flags, *files], cwd=folder, capture_output=True, encoding="utf-8"
-    )
+    done = subprocess.run([NODE_BIN / "tsc", *flags, *files], cwd=folder, capture_output=True, encoding="utf-8")
     errors = [line for line in done.stdout.splitlines() if "error TS" in line]
     assert bool(errors) == bool(done.returncode), done.stdout + done.stderr
     return errors
