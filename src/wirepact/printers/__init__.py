@@ -1,0 +1,14 @@
+"""Reports as text. The format F is the module F here, with `render(report)`."""
+
+from importlib import import_module
+
+from wirepact.findings import Report
+from wirepact.printers.text import render_error
+
+__all__ = ["render", "render_error"]
+
+
+def render(report: Report, format: str) -> str:
+    """The report in a format, safe for a terminal and with no newline at the end."""
+    rendered: str = import_module(f"{__name__}.{format}").render(report)
+    return rendered
