@@ -1,0 +1,131 @@
+import {
+  App,
+  applyDocumentTheme,
+  applyHostFonts,
+  applyHostStyleVariables,
+  type AppEventMap,
+  type McpUiHostContext,
+} from "@modelcontextprotocol/ext-apps";
+
+/** The tools whose results the host shows in this App. */
+export type ShownTool = (typeof SHOWN)[number];
+export type Input<Name extends keyof Tools> = Tools[Name]["input"];
+export type Output<Name extends keyof Tools> = Tools[Name]["output"];
+
+/** How a call ended. There is a `value` only when `status` is "ok". */
+export type Outcome<Value> =
+  | { status: "ok"; value: Value; text: string }
+  /** The call succeeded, but no structured result came with it. */
+  | { status: "empty"; text: string }
+  /** The tool failed, the host refused, or the call was cancelled. `text` says why. */
+  | { status: "error"; text: string };
+
+/**
+ * A result that the host pushed. Testing `tool` narrows `value` and `input`.
+ * `tool` is undefined when several tools use the App and the host does not say which one ran.
+ */
+export type Pushed =
+  | { [Name in ShownTool]: Outcome<Output<Name>> & { tool: Name; input: Input<Name> | undefined } }[ShownTool]
+  | (Outcome<Output<ShownTool>> & { tool: undefined; input: Input<ShownTool> | undefined });
+
+type Arguments<Name extends CallableTool> = {} extends Input<Name> ? [input?: Input<Name>] : [input: Input<Name>];
+type Call<Name extends CallableTool> = Name extends unknown ? [name: Name, ...Arguments<Name>] : never;
+
+export type Host = {
+  /** Calls one of the server's tools. It never rejects: a failure is an outcome. */
+  callTool<Name extends CallableTool>(...call: [name: Name, input?: unknown] & Call<Name>): Promise<Outcome<Output<Name>>>;
+  /** The bridge itself, for all else that a host offers: links, messages, display modes. */
+  app: App;
+};
+
+export type Listeners = {
+  /** Gets the result of the call that opened the App. */
+  onResult?(result: Pushed, host: Host): void;
+  /** Gets the host's context, at first and on each change, after its theme has been applied. */
+  onContext?(context: McpUiHostContext, host: Host): void;
+};
+
+type ToolResult = AppEventMap["toolresult"];
+
+/** Connects to the host, and keeps the document in its theme. */
+export async function connect(listeners: Listeners = {}): Promise<Host> {
+  const app = new App(APP_INFO);
+  const callTool = async (name: string, input: Record<string, unknown> = {}): Promise<Outcome<unknown>> => {
+    try {
+      return readResult([name], await app.callServerTool({ name, arguments: input }));
+    } catch (error) {
+      return { status: "error", text: error instanceof Error ? error.message : String(error) };
+    }
+  };
+  // The server checks each value against the schemas that the types come from, which is what these casts rest on.
+  const host = { app, callTool } as unknown as Host;
+
+  let input: unknown;
+  const push = (read: (tools: readonly string[]) => Outcome<unknown>) => {
+    const shown: readonly string[] = SHOWN;
+    const named = app.getHostContext()?.toolInfo?.tool.name;
+    const tools = named !== undefined && shown.includes(named) ? [named] : shown;
+    const tool = tools.length === 1 ? tools[0] : undefined;
+    listeners.onResult?.({ ...read(tools), tool, input } as Pushed, host);
+  };
+  const follow = () => {
+    const context = app.getHostContext() ?? {};
+    if (context.theme) applyDocumentTheme(context.theme);
+    if (context.styles?.variables) applyHostStyleVariables(context.styles.variables);
+    if (context.styles?.css?.fonts) applyHostFonts(context.styles.css.fonts);
+    listeners.onContext?.(context, host);
+  };
+
+  // A host may send the result as soon as the handshake ends, so the listeners go first.
+  app.addEventListener("toolinput", (sent) => (input = sent.arguments));
+  app.addEventListener("toolresult", (result) => push((tools) => readResult(tools, result)));
+  app.addEventListener("toolcancelled", ({ reason }) =>
+    push(() => ({ status: "error", text: reason ?? "The call was cancelled." })),
+  );
+  app.addEventListener("hostcontextchanged", follow);
+  await app.connect();
+  follow();
+  return host;
+}
+
+/** For the `default` of a `switch`: it compiles only while every case is handled. */
+export function unreachable(value: never): never {
+  throw new Error(`This App is older than its server, and cannot show ${JSON.stringify(value)}`);
+}
+
+/** The outcome in a result that came from one of these tools. */
+function readResult(tools: readonly string[], result: ToolResult): Outcome<unknown> {
+  const texts = result.content.flatMap((block) => (block.type === "text" ? [block.text] : []));
+  const text = texts.join("\n");
+  if (result.isError) return { status: "error", text: text || "The tool failed." };
+
+  const mayBeWrapped = tools.some((tool) => WRAPPED.includes(tool));
+  const structured: unknown = result.structuredContent;
+  if (structured !== undefined) {
+    const wrapped = mayBeWrapped && isWrapper(structured, texts);
+    return { status: "ok", value: wrapped ? structured.result : structured, text };
+  }
+  // Some hosts pass on the text alone. The value's JSON is in it, after any prose.
+  const mustBeObject = !mayBeWrapped && !tools.some((tool) => UNTYPED.includes(tool));
+  const values = texts.flatMap(parsed).filter((value) => !mustBeObject || isObject(value));
+  return values.length > 0 ? { status: "ok", value: values[values.length - 1], text } : { status: "empty", text };
+}
+
+/** Older hosts get what is not an object as `{result}`. The text is never wrapped, which tells a lookalike apart. */
+function isWrapper(value: unknown, texts: string[]): value is { result: unknown } {
+  if (!isObject(value) || Object.keys(value).length !== 1 || !("result" in value)) return false;
+  const json = JSON.stringify(value);
+  return !texts.flatMap(parsed).some((copy) => JSON.stringify(copy) === json);
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function parsed(text: string): [unknown] | [] {
+  try {
+    return [JSON.parse(text)];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,52 @@
+"""The address that wirepact was installed from. It is on no package index, where its name could be anyone's."""
+
+import json
+import re
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import urlsplit, urlunsplit
+
+from wirepact.errors import WirepactError
+
+_NAME = "wirepact"
+# The only credentials that an installer may record: SSH's `git` user, and references to the environment.
+_NO_SECRET = re.compile(r"git|\$\{\w+\}(:\$\{\w+\})?")
+
+
+def requirement() -> str:
+    """`wirepact @ ADDRESS`, with no credentials in it."""
+    return f"{_NAME} @ {_address()}"
+
+
+def is_local(requirement: str) -> bool:
+    """Whether the requirement names a path, which only this machine has."""
+    return requirement.partition(" @ ")[2].startswith(("file:", "git+file:"))
+
+
+def _address() -> str:
+    try:
+        recorded = metadata.distribution(_NAME).read_text("direct_url.json")
+    except metadata.PackageNotFoundError:
+        recorded = None
+    if recorded is None:
+        return _checkout().as_uri()
+
+    origin = json.loads(recorded)
+    parts = urlsplit(origin["url"])
+    user, _, host = parts.netloc.rpartition("@")
+    # A query is how a download's token travels.
+    address = urlunsplit((parts.scheme, parts.netloc if _NO_SECRET.fullmatch(user) else host, parts.path, "", ""))
+    if vcs := origin.get("vcs_info"):
+        address = f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
+    return f"{address}#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else address
+
+
+def _checkout() -> Path:
+    root = Path(__file__).resolve().parents[3]
+    if (root / "pyproject.toml").is_file() and (root / "src" / _NAME).is_dir():
+        return root
+    raise WirepactError.of(
+        "unknown-address",
+        "wirepact was installed by name, so there is no address for a project to depend on.",
+        help="Install it from its repository's address, a checkout or a wheel's path, and run this again.",
+    )
