@@ -1,6 +1,8 @@
 """A rule's id and documentation, declared beside the code that emits it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 from wirepact.findings import Finding, Severity
@@ -25,3 +27,20 @@ class RuleDoc:
         """A finding of this rule. `message`, `help` and `severity` default to the rule's own."""
         fields = {"severity": self.severity, "help": self.fix, **fields}
         return Finding(rule=self.id, message=message or self.summary, **fields)
+
+
+def declared_in(modules: Iterable[ModuleType]) -> dict[str, RuleDoc]:
+    """The rules that modules declare, by id."""
+    return {
+        member.id: member
+        for module in modules
+        for value in list(vars(module).values())
+        for member in _members(value)
+        if isinstance(member, RuleDoc)
+    }
+
+
+def _members(value: object) -> Iterable[object]:
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list | tuple) else (value,)
