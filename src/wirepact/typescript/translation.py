@@ -1,0 +1,277 @@
+"""From one JSON Schema to definitions. Where TypeScript cannot say it, the type is wider, never narrower."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from wirepact.catalog import NamedType
+from wirepact.schema.refs import References, Target
+from wirepact.schema.validator import DIALECTS, DRAFT_07, dialect_of
+from wirepact.schema.walk import Schema, subschemas, walk
+from wirepact.typescript.docs import description_of, doc_of
+from wirepact.typescript.nodes import (
+    NEVER,
+    UNKNOWN,
+    Array,
+    Definition,
+    Doc,
+    Node,
+    Origin,
+    Property,
+    alternatives,
+    intersection,
+    union,
+)
+from wirepact.typescript.quoting import pascal_case
+from wirepact.typescript.shapes import constant, object_of
+
+MAX_NESTING = 24
+"""A schema nested deeper in its definition gets one of its own, which bounds our stack and the indentation."""
+
+Kinds = tuple[str, ...]
+"""The JSON types that a value may have, integers counted as numbers."""
+
+_ALL_KINDS: Kinds = ("object", "array", "string", "number", "boolean", "null")
+_KIND_OF_TYPE = {kind: kind for kind in _ALL_KINDS} | {"integer": "number"}
+_DRAFT_07_AND_EARLIER = DIALECTS[DIALECTS.index(DRAFT_07) :]
+_CONDITIONS = frozenset({"if", "then", "else", "dependencies", "dependentSchemas"})
+_COMBINERS = frozenset({"$ref", "$dynamicRef", "allOf", "anyOf", "oneOf"})
+_ON_THE_SAME_VALUE = _CONDITIONS | _COMBINERS
+_STRUCTURE = _CONDITIONS | {
+    "additionalProperties",
+    "const",
+    "enum",
+    "items",
+    "patternProperties",
+    "prefixItems",
+    "properties",
+    "required",
+}
+_DEFINITIONS = ("$defs", "definitions")
+
+
+class Translation:
+    """The definitions in one schema: `root`, and in `definitions` all that it reaches."""
+
+    def __init__(self, schema: Schema, origin: Origin, exported: Mapping[str, NamedType]) -> None:
+        self._schema = schema
+        self._origin = origin
+        self._exported = exported
+        self._references = References(schema)
+        self._is_old_draft = dialect_of(schema) in _DRAFT_07_AND_EARLIER
+        self._targets = {id(target[1]): target for target in self._referenced()}
+        self._declared: dict[int, Definition] = {}
+        self._pending: list[tuple[Definition, Any, int]] = []
+        self.definitions: list[Definition] = []
+        self.root = self._declare(schema, origin.name)
+        while self._pending:
+            self._current, schema, self._levels_above = self._pending.pop()
+            is_arguments = self._current is self.root and origin.role == "input"
+            kinds = ("object",) if is_arguments else _ALL_KINDS
+            self._current.body = self._body(schema, 0, kinds, is_part=False)
+
+    def doc_at_use(self, schema: Any) -> Doc | None:
+        """The comment for a place that has this schema, less what the declaration of its type says."""
+        name = self._exported_name(schema)
+        doc = doc_of(schema, known=description_of(self._exported[name]) if name else "")
+        if doc and not self._exported:
+            # Nothing says that two of a stranger's types are one, so whatever they say differently keeps them apart.
+            return Doc(doc.text, doc.tags, told_apart_by=doc.tags)
+        return doc
+
+    def _exported_name(self, schema: Any) -> str | None:
+        title = schema.get("title") if isinstance(schema, dict) else None
+        return title if isinstance(title, str) and title in self._exported else None
+
+    def _referenced(self) -> Iterator[Target]:
+        for _, holder in walk(self._schema):
+            if isinstance(holder, dict) and (target := self._resolve("$ref", holder)):
+                yield target
+
+    def _resolve(self, keyword: str, holder: dict[str, Any]) -> Target | None:
+        ref = holder.get(keyword)
+        if not isinstance(ref, str):
+            return None
+        if keyword == "$dynamicRef" and self._dynamic_anchors[ref.partition("#")[2]] > 1:
+            return None  # Which of them applies depends on the way there.
+        return self._references.resolve(ref, holder)
+
+    @cached_property
+    def _dynamic_anchors(self) -> Counter[str]:
+        holders = (holder for _, holder in walk(self._schema) if isinstance(holder, dict))
+        return Counter(str(holder["$dynamicAnchor"]) for holder in holders if "$dynamicAnchor" in holder)
+
+    def _define(self, schema: Schema, name: str, *, levels_above: int = 0) -> Definition:
+        """A new definition, to be translated later, so that a chain of references takes no stack."""
+        if exported := self._exported_name(schema):
+            doc = Doc(text) if (text := description_of(self._exported[exported])) else None
+            definition = Definition(exported, self._origin, is_exported=True, doc=doc)
+        else:
+            definition = Definition(name, self._origin, doc=self.doc_at_use(schema))
+        self.definitions.append(definition)
+        self._pending.append((definition, schema, levels_above))
+        return definition
+
+    def _declare(self, schema: Schema, name: str) -> Definition:
+        if id(schema) not in self._declared:
+            self._declared[id(schema)] = self._define(schema, name)
+        return self._declared[id(schema)]
+
+    def _use(self, definition: Definition) -> Node:
+        self._current.uses.append(definition)
+        return len(self._current.uses) - 1
+
+    def _use_target(self, target: Target) -> Node:
+        path, schema = target
+        if isinstance(schema, bool):
+            return UNKNOWN if schema else NEVER
+        if len(path) > 1 and path[-2] in _DEFINITIONS:
+            name = pascal_case(str(path[-1]))
+        else:
+            name = self._origin.name + pascal_case(" ".join(str(key) for key in path[-4:] if key != "properties"))
+        return self._use(self._declare(schema, name[:100] or "Type"))
+
+    def _node(self, schema: Any, depth: int, kinds: Kinds = _ALL_KINDS, *, is_part: bool = False) -> Node:
+        """The type of a subschema. One that `is_part` of another's type is about the same value, of these kinds."""
+        if isinstance(schema, dict):
+            if id(schema) in self._targets:
+                return self._use_target(self._targets[id(schema)])
+            if self._exported_name(schema) and not self._refers_to_namesake(schema):
+                levels = self._levels_above + depth
+                occurrence = self._define(schema, "", levels_above=levels)
+                occurrence.can_inline = levels <= MAX_NESTING
+                return self._use(occurrence)
+            if depth > MAX_NESTING:
+                return self._use(self._define(schema, f"{self._current.name.removesuffix('Part')}Part"))
+        return self._body(schema, depth, kinds, is_part=is_part)
+
+    def _refers_to_namesake(self, schema: dict[str, Any]) -> bool:
+        target = self._resolve("$ref", schema)
+        return target is not None and self._exported_name(target[1]) == schema["title"]
+
+    def _body(self, schema: Any, depth: int, kinds: Kinds, *, is_part: bool) -> Node:
+        if not isinstance(schema, dict):
+            return NEVER if schema is False else UNKNOWN
+        if self._is_old_draft and "$ref" in schema:
+            return self._reference("$ref", schema)  # These drafts ignore whatever is beside a reference.
+        known = kinds if is_part else _ALL_KINDS
+        kinds = _stated_kinds(schema, kinds)
+        if _COMBINERS.isdisjoint(schema):
+            node = self._own(schema, depth + 1, kinds, known)
+        else:
+            node = self._combined(schema, depth + 1, kinds, known)
+        # OpenAPI's way to admit null. Servers that wrap an API pass it on.
+        return union([node, "null"]) if schema.get("nullable") is True else node
+
+    def _reference(self, keyword: str, holder: dict[str, Any]) -> Node:
+        target = self._resolve(keyword, holder)
+        return self._use_target(target) if target else UNKNOWN
+
+    def _combined(self, schema: dict[str, Any], depth: int, kinds: Kinds, known: Kinds) -> Node:
+        conjuncts = _list(schema.get("allOf"))
+        for conjunct in [schema, *conjuncts]:
+            kinds = self._kinds_through_reference(conjunct, kinds)
+        parts = [self._reference(keyword, schema) for keyword in ("$ref", "$dynamicRef") if keyword in schema]
+        parts += [self._node(conjunct, depth, kinds, is_part=True) for conjunct in conjuncts]
+        for keyword in ("anyOf", "oneOf"):
+            if arms := _list(schema.get(keyword)):
+                parts.append(union([self._node(arm, depth, kinds, is_part=True) for arm in arms]))
+        combined = intersection(parts)
+        if combined == UNKNOWN:
+            return self._own(schema, depth, kinds, known)
+        # A bare `type` adds nothing to parts that were made to fit it; `object` would add an index signature.
+        is_fitted = "object" in kinds or not any(isinstance(arm, int) for arm in alternatives(combined))
+        if _STRUCTURE.isdisjoint(schema) and (is_fitted or "type" not in schema):
+            return combined
+        return intersection([self._own(schema, depth, kinds, known=kinds if "object" in kinds else known), combined])
+
+    def _kinds_through_reference(self, schema: Any, kinds: Kinds) -> Kinds:
+        if isinstance(schema, dict) and (target := self._resolve("$ref", schema)):
+            schema = target[1]
+        if not isinstance(schema, dict) or (self._is_old_draft and "$ref" in schema):
+            return kinds
+        return _stated_kinds(schema, kinds)
+
+    def _own(self, schema: dict[str, Any], depth: int, kinds: Kinds, known: Kinds) -> Node:
+        """What the schema's own keywords say, beyond the kinds that are `known` from the schema that it is part of."""
+        if "const" in schema:
+            return constant(schema["const"], MAX_NESTING)
+        if isinstance(schema.get("enum"), list):
+            return union([constant(value, MAX_NESTING) for value in schema["enum"]])
+        if _STRUCTURE.isdisjoint(schema) and len(kinds) == len(known):
+            return UNKNOWN
+        nodes: list[Node] = []
+        for kind in kinds:
+            if kind == "object":
+                nodes.append(self._object(schema, depth, is_whole=known is _ALL_KINDS))
+            else:
+                nodes.append(self._array(schema, depth) if kind == "array" else kind)
+        return nodes[0] if len(nodes) == 1 else union(nodes)
+
+    def _object(self, schema: dict[str, Any], depth: int, *, is_whole: bool) -> Node:
+        declared, patterns = _dict(schema.get("properties")), _dict(schema.get("patternProperties"))
+        required = dict.fromkeys(name for name in _list(schema.get("required")) if isinstance(name, str))
+        properties = [
+            Property(name, self._node(child, depth), name in required, self._property_doc(child))
+            for name, child in declared.items()
+        ]
+        additional = schema.get("additionalProperties")
+        others: Node | None = None
+        if patterns or additional not in (None, False):
+            others = union([self._node(child, depth) for child in (*patterns.values(), additional)])
+        elif additional is None and not declared and is_whole:
+            others = UNKNOWN
+        mentioned = required if additional is False else required | self._conditional_names(schema)
+        properties += [Property(name, UNKNOWN, name in required) for name in mentioned if name not in declared]
+        return object_of(properties, others) if properties or others is not None or additional is False else UNKNOWN
+
+    def _property_doc(self, schema: Any) -> Doc | None:
+        return None if id(schema) in self._targets and not self._exported_name(schema) else self.doc_at_use(schema)
+
+    def _conditional_names(self, schema: dict[str, Any]) -> dict[str, None]:
+        """The properties that are declared only under a condition. A caller must be able to pass them."""
+        if _CONDITIONS.isdisjoint(schema):
+            return {}
+        names: dict[str, None] = {}
+        found = {id(child): child for keys, child in subschemas(schema) if keys[0] in _CONDITIONS}
+        pending = list(found.values())
+        for part in pending:
+            if isinstance(part, dict):
+                names |= dict.fromkeys(_dict(part.get("properties")))
+                inside = [child for keys, child in subschemas(part) if keys[0] in _ON_THE_SAME_VALUE]
+                if target := self._resolve("$ref", part):
+                    inside.append(target[1])
+                pending += [found.setdefault(id(child), child) for child in inside if id(child) not in found]
+        return names
+
+    def _array(self, schema: dict[str, Any], depth: int) -> Node:
+        leading, rest = [] if self._is_old_draft else _list(schema.get("prefixItems")), schema.get("items")
+        if isinstance(rest, list):
+            leading, rest = rest, schema.get("additionalItems")
+        least, most = schema.get("minItems"), schema.get("maxItems")
+        if isinstance(most, int) and 0 <= most <= len(leading):
+            leading, rest = leading[:most], False
+        required = min(least, len(leading)) if isinstance(least, int) else 0
+        return Array(tuple([self._node(item, depth) for item in leading]), required, self._node(rest, depth))
+
+
+def _stated_kinds(schema: dict[str, Any], possible: Kinds) -> Kinds:
+    stated = schema.get("type")
+    if stated is None:
+        return possible
+    names = stated if isinstance(stated, list) else [stated]
+    if not names or not all(isinstance(name, str) and name in _KIND_OF_TYPE for name in names):
+        return possible
+    kinds = dict.fromkeys(_KIND_OF_TYPE[name] for name in names)
+    if schema.get("nullable") is True:
+        kinds["null"] = None
+    return tuple(kind for kind in kinds if kind in possible)
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
