@@ -15,7 +15,7 @@ _UNMARKED = ("python", "file")
 
 
 class Kind(Protocol):
-    """What each module provides."""
+    """What each module provides. One that stands for a server also has `links(request)`, for `connect`."""
 
     def claims(self, request: Request) -> bool:
         """Whether the source is of this kind."""
