@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from wirepact.jsontext import MAX_SCHEMA_DEPTH
-from wirepact.schema.expansion import expansions
+from wirepact.schema.expansion import Graph, expanded_sizes, groups
 from wirepact.schema.refs import REFERENCE_KEYWORDS, References
 from wirepact.schema.walk import Schema, subschemas
 from wirepact.text import KeyPath
@@ -13,12 +13,13 @@ from wirepact.text import KeyPath
 MAX_BYTES = 4 * 1024 * 1024
 """Of UTF-8 JSON with no spaces."""
 MAX_DEPTH = MAX_SCHEMA_DEPTH
-"""Of JSON objects and arrays. The root is the first level."""
+"""Of JSON objects and arrays. The root is the first level. Also of a chain of references for one value."""
 MAX_NODES = 100_000
 """The schema and its subschemas."""
 MAX_REFERENCE_WORK = 1_000_000
 """The nodes that there would be if each reference held a copy of its target. A cycle is copied once."""
 
+_MAX_COUNTED = 10**18
 _CONTAINERS = (dict, list, tuple)
 _DEFINITIONS = frozenset({"$defs", "definitions"})
 _ON_THE_SAME_VALUE = frozenset(
@@ -74,7 +75,7 @@ def _too_many_nodes(count: str) -> Breach:
 
 def _nesting_breach(schema: Any) -> Breach | None:
     """Goes level by level, so that neither depth nor an object that holds itself can exhaust the stack."""
-    levels = []
+    levels: list[list[Any]] = []
     level = [schema] if isinstance(schema, _CONTAINERS) else []
     values = 0
     while level and len(levels) < MAX_DEPTH:
@@ -152,7 +153,9 @@ class _ReferenceGraph:
                 return _too_many_nodes(f"at least {len(self._nodes):,}")
             if isinstance(node, dict) and (breach := self._link(number, node)):
                 return breach
-        return self._work_breach()
+        # Recursion is cheap while each turn goes one level into the value, so a cycle counts once. The nodes that
+        # apply to one value are then counted by themselves, where a cycle cannot hide a doubling.
+        return self._work_breach(self._applies) or self._chain_breach() or self._work_breach(self._applies_in_place)
 
     def _number(self, node: Schema, parent: int, way: KeyPath | str) -> int:
         if id(node) not in self._numbers:
@@ -190,32 +193,44 @@ class _ReferenceGraph:
             )
         return Breach(path, f"The reference {shown} points at no schema.", "Add its target, or mend the reference.")
 
-    def _work_breach(self) -> Breach | None:
-        # Recursion is cheap while each turn goes one level into the value. So the nodes that apply to one and
-        # the same value are counted again by themselves, where a cycle cannot hide a doubling.
-        for graph in (self._applies, self._applies_in_place):
-            first_past, most = None, 0
-            for group, work, is_cycle in expansions(graph):
-                if is_cycle and graph is self._applies_in_place:
-                    return Breach(
-                        self._path_of(group[0]),
-                        "The references here lead back to themselves for the same value, so their work is "
-                        f"endless; the limit is {MAX_REFERENCE_WORK:,} units.",
-                        "Recur only through `properties`, `items` or the like.",
-                    )
-                if work > MAX_REFERENCE_WORK and first_past is None:
-                    first_past = group[0]
-                most = max(most, work)
-                if most > 10**18:
-                    break
-            if first_past is not None:
+    def _chain_breach(self) -> Breach | None:
+        """Validators recurse along the nodes that apply to one and the same value, until their stack runs out."""
+        graph = self._applies_in_place
+        depths = [0] * len(graph)
+        for group in groups(graph):
+            node = group[0]
+            if len(group) > 1 or node in graph[node]:
                 return Breach(
-                    self._path_of(first_past),
-                    f"Following the references takes {'over ' if most > 10**18 else ''}{min(most, 10**18):,} "
-                    f"units of work; the limit is {MAX_REFERENCE_WORK:,}.",
-                    "Refer to each definition from fewer places, or split the tool.",
+                    self._path_of(node),
+                    "The references here lead back to themselves for the same value, so their work is endless; "
+                    f"the limit is {MAX_REFERENCE_WORK:,} units.",
+                    "Recur only through `properties`, `items` or the like.",
                 )
-        return None
+            depths[node] = 1 + max(map(depths.__getitem__, graph[node]), default=0)
+        if (deepest := max(depths)) <= MAX_DEPTH:
+            return None
+        return Breach(
+            self._path_of(depths.index(deepest)),
+            f"Through its references, the schema nests {deepest:,} levels deep for one value; "
+            f"the limit is {MAX_DEPTH}.",
+            "Refer straight to the definition at the end of the chain.",
+        )
+
+    def _work_breach(self, graph: Graph) -> Breach | None:
+        first_past, most = None, 0
+        for group, work in expanded_sizes(graph):
+            if work > MAX_REFERENCE_WORK and first_past is None:
+                first_past = group[0]
+            if (most := max(most, work)) > _MAX_COUNTED:
+                break
+        if first_past is None:
+            return None
+        figure = f"over {_MAX_COUNTED:,}" if most > _MAX_COUNTED else f"{most:,}"
+        return Breach(
+            self._path_of(first_past),
+            f"Following the references takes {figure} units of work; the limit is {MAX_REFERENCE_WORK:,}.",
+            "Refer to each definition from fewer places, or split the tool.",
+        )
 
     def _path_of(self, number: int) -> KeyPath:
         path: KeyPath = ()

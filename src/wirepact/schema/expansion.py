@@ -6,23 +6,22 @@ Graph = Sequence[Sequence[int]]
 """For each node, the nodes that it leads to."""
 
 
-def expansions(graph: Graph) -> Iterator[tuple[list[int], int, bool]]:
-    """Each group of nodes that reach one another, its expanded size, and whether it is a cycle.
-
-    A cycle is copied once for each way into it. A group comes after all those that it leads to.
-    """
+def expanded_sizes(graph: Graph) -> Iterator[tuple[list[int], int]]:
+    """Each of the graph's `groups`, and its expanded size. A cycle is copied once for each way into it."""
     sizes = [0] * len(graph)
-    for group in _groups(graph):
-        # Only the group's own members have no size yet.
-        reached = [sizes[target] for node in group for target in graph[node]]
-        size = len(group) + sum(reached)
+    for group in groups(graph):
+        # The group's own members have no size yet, so edges within it add nothing.
+        size = len(group) + sum(sizes[target] for node in group for target in graph[node])
         for node in group:
             sizes[node] = size
-        yield group, size, 0 in reached
+        yield group, size
 
 
-def _groups(graph: Graph) -> Iterator[list[int]]:
-    """Strongly connected components, by the path-based algorithm, with no recursion."""
+def groups(graph: Graph) -> Iterator[list[int]]:
+    """Each set of nodes that reach one another, after all the sets that it leads to.
+
+    These are the strongly connected components, by the path-based algorithm, with no recursion.
+    """
     unseen, done = -1, len(graph)
     position = [unseen] * len(graph)
     open_nodes: list[int] = []

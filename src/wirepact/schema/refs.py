@@ -96,5 +96,5 @@ def _follow(start: Target, pointer: str) -> Target | None:
         elif not (isinstance(value, dict) and key in value):
             return None
         path.append(key)
-        value = value[key]  # type: ignore[index]
+        value = value[key]
     return (tuple(path), value) if isinstance(value, dict | bool) else None

@@ -1,0 +1,1 @@
+"""The gates: each gathers its checks into one report."""
