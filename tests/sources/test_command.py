@@ -138,7 +138,7 @@ async def test_connect_gives_the_sdks_client_and_the_servers_log():
 
 @pytest.mark.anyio
 async def test_connect_explains_the_servers_failure_and_passes_on_the_callers():
-    with pytest.raises(WirepactError, match="exited with code 1.*cannot call"):
+    with pytest.raises(WirepactError, match=r"exited with code 1.*cannot call"):
         async with connect(fake()) as client:
             await client.call_tool("a", {})
     with pytest.raises(KeyError):

@@ -68,9 +68,10 @@ async def connected(
     for link in links:
         is_connected = is_finished = False
         failure: BaseException = TimeoutError()
+        keywords: dict[str, Any] = {"mode": link.mode, **options}
         try:
             with anyio.CancelScope(deadline=connect_by) as scope:
-                async with Client(link.open(), **({"mode": link.mode} | options)) as client:
+                async with Client(link.open(), **keywords) as client:
                     is_connected, scope.deadline = True, deadline
                     yield client
                     is_finished, scope.deadline = True, anyio.current_time() + _GOODBYE_SECONDS

@@ -17,7 +17,7 @@ _SECRET_WORD = (
     r"(?:token|secret|pass(?:word|wd|phrase)|key|credentials?|cookie|authorization|bearer"
     r"|(?<![a-z])(?:pat|pass|auth))"
 )
-_SECRET_NAME = re.compile(rf"{_SECRET_WORD}$", re.IGNORECASE)
+_SECRET_NAME = re.compile(rf"^(?!--no-).*{_SECRET_WORD}$", re.IGNORECASE)
 _SCHEME = r"(?:(?i:bearer|basic|token) +)?"
 _RANDOM = r"(?=[\w=+-]*?\d[\w=+-]*?\d)(?=[\w=+-]*?[^\W_]{12})(?=[\w=+-]*?[^\W\d_])[\w=+-]{20,}"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -27,14 +27,16 @@ _WORD = r"[^\s\"']+"
 _ADDRESS = re.compile(rf"(?<![\w+.-])[\w+.-]+://{_WORD}")
 # Each has a group `value`, and may have a `name`. Where two find the same text, the earlier one names it.
 _IN_ADDRESS = (
-    re.compile(r"://[^/?#:]*:(?P<value>[^?#]+)@"),
+    re.compile(r"://[^/?#:\[]*:(?!\d+[/?#])(?P<value>[^/?#]+|[^@]+)@"),
     re.compile(r"://(?P<value>(?!git@)[^/?#:]+)@"),
     re.compile(r"[?&#;](?:(?P<name>[^=&#;]*)=|(?=[^=&#;]*(?:[&#;]|$)))(?!(?:true|false)\b)(?P<value>[^&#]+)"),
     re.compile(rf"(?<!/)/(?P<value>{_UUID}|{_ISSUED}|{_RANDOM})(?=[/?#]|$)"),
 )
+_NAME = rf"(?<![\w-])(?!--no-)(?P<name>[\w-]*{_SECRET_WORD})"
 _IN_ARGUMENT = (
-    re.compile(rf"(?<![\w-])(?P<name>[\w-]*{_SECRET_WORD})[\"']?(?:=|: *)[\"']?{_SCHEME}(?P<value>{_WORD})", re.I),
-    re.compile(rf"(?<!\S)(?P<name>--?[\w-]*{_SECRET_WORD}) +[\"']?{_SCHEME}(?!-)(?P<value>{_WORD})", re.I),
+    re.compile(rf"^(?=-){_NAME}={_SCHEME}(?P<value>.+)", re.IGNORECASE | re.DOTALL),
+    re.compile(rf"{_NAME}(?:=|: +|[\"'] *: *)[\"']?{_SCHEME}(?P<value>{_WORD})", re.IGNORECASE),
+    re.compile(rf"(?=-){_NAME} +[\"']?{_SCHEME}(?!-)(?P<value>{_WORD})", re.IGNORECASE),
     re.compile(rf"(?<![^\s=\"'])(?P<value>{_ISSUED}|{_RANDOM})(?![^\s\"'])"),
 )
 _AFTER_SCHEME = re.compile(rf"{_SCHEME}(?P<value>.+)", re.DOTALL)
@@ -56,7 +58,8 @@ Replacer = Callable[[str, str], str]
 def without_secrets(source: Source, replace: Replacer) -> Source:
     """The address or command, with each part that looks like a secret replaced."""
     if isinstance(source, str):
-        return _replaced(source, _in_address(source, 0, len(source)) if "://" in source else iter(()), replace)
+        is_address = "://" in source or "?" in source
+        return _replaced(source, _in_address(source, 0, len(source)), replace) if is_address else source
     known = _credentials_in(os.environ)
     pairs = zip(("", *source), source, strict=False)
     return [_replaced(argument, _in_argument(argument, before, known), replace) for before, argument in pairs]
