@@ -6,7 +6,7 @@ from typing import Any
 
 from wirepact.jsontext import MAX_SCHEMA_DEPTH
 from wirepact.schema.expansion import Graph, expanded_sizes, groups
-from wirepact.schema.refs import REFERENCE_KEYWORDS, References
+from wirepact.schema.refs import MAX_ID_LENGTH, REFERENCE_KEYWORDS, References
 from wirepact.schema.walk import Schema, subschemas
 from wirepact.text import KeyPath
 
@@ -52,7 +52,7 @@ def bounds_breach(schema: Any) -> Breach | None:
     # No node is shorter than `{}`, so a short schema cannot have too many.
     if size > 2 * MAX_NODES and (nodes := _count_nodes(schema)) > MAX_NODES:
         return _too_many_nodes(f"{nodes:,}")
-    if isinstance(schema, dict) and any(f'"{keyword}"' in text for keyword in REFERENCE_KEYWORDS):
+    if isinstance(schema, dict) and any(f'"{keyword}"' in text for keyword in (*REFERENCE_KEYWORDS, "$id")):
         return _ReferenceGraph(schema).breach()
     return None
 
@@ -147,6 +147,9 @@ class _ReferenceGraph:
         self._number(root, 0, ())
 
     def breach(self) -> Breach | None:
+        if overlong := self._references.overlong_id():
+            message = f"In full, the `$id` takes {overlong[1]:,} characters; the limit is {MAX_ID_LENGTH:,}."
+            return Breach(overlong[0], message, "Shorten it, or remove it.")
         # The list grows meanwhile: a reference may lead to where no keyword does, such as `#/components/Pet`.
         for number, node in enumerate(self._nodes):
             if len(self._nodes) > MAX_NODES:

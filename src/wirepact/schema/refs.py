@@ -8,6 +8,8 @@ from wirepact.schema.walk import Schema, subschemas
 from wirepact.text import KeyPath
 
 REFERENCE_KEYWORDS = ("$ref", "$dynamicRef", "$recursiveRef")
+MAX_ID_LENGTH = 2048
+"""Of an `$id` joined to those around it. Each one inside it takes a copy, so a longer one is not used."""
 
 Target = tuple[KeyPath, Schema]
 """A schema, and its keys from the root."""
@@ -34,6 +36,10 @@ class References:
         """Whether `ref` names a document other than this one and those embedded in it."""
         return self._split(ref, holder)[0] not in self._index.resources
 
+    def overlong_id(self) -> tuple[KeyPath, int] | None:
+        """The place and length of the first `$id` that is longer than MAX_ID_LENGTH."""
+        return self._index.overlong_id
+
     def _split(self, ref: str, holder: dict[str, Any]) -> tuple[str, str]:
         address, _, fragment = ref.partition("#")
         return _joined(self._index.base_of.get(id(holder), self._index.root_base), address), unquote(fragment)
@@ -51,6 +57,7 @@ class _Index:
         self.resources: dict[str, Target] = {self.root_base: ((), root)}
         self.anchors: dict[tuple[str, str], Target] = {}
         self.base_of: dict[int, str] = {}
+        self.overlong_id: tuple[KeyPath, int] | None = None
         pending: list[tuple[KeyPath, dict[str, Any], str]] = [((), root, "")] if isinstance(root, dict) else []
         while pending:
             path, schema, base = pending.pop()
@@ -61,8 +68,10 @@ class _Index:
     def _add(self, path: KeyPath, schema: dict[str, Any], base: str) -> str:
         # Draft-07 writes an anchor as `"$id": "#name"`.
         address, _, old_anchor = _identifier(schema).partition("#")
-        if address:
-            base = _joined(base, address)
+        if address and len(joined := _joined(base, address)) > MAX_ID_LENGTH:
+            self.overlong_id = self.overlong_id or ((*path, "$id"), len(joined))
+        elif address:
+            base = joined
             self.resources.setdefault(base, (path, schema))
         if base != self.root_base:
             self.base_of[id(schema)] = base
