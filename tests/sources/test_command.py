@@ -35,7 +35,7 @@ def test_malformed_definitions_arrive_as_they_were_sent_on_every_revision(revisi
     assert read_source(fake(revision, "malformed")).tools == MALFORMED
 
 
-@pytest.mark.parametrize("behaviour", ["paged", "banner", "exit-on-unknown"])
+@pytest.mark.parametrize("behaviour", ["paged", "banner", "sloppy", "exit-on-unknown"])
 def test_the_whole_list_is_read(behaviour):
     assert names(read_source(fake(behaviour))) == ["a", "b"]
 

@@ -58,7 +58,7 @@ def test_a_secret_that_the_shell_expanded_is_known_by_its_variable(monkeypatch):
         ["srv", "--token-file", "token.txt", "--max-tokens", "100", "--path", "a/b", "--no-auth", "stdio"],
         ["uvx", "--from", "git+ssh://git@shop.test/srv.git@3f2b8c1e9a4d4e6f8b7a1c2d3e4f5a6b3f2b8c1e", "srv"],
         ["docker", "run", "-e", "API_KEY", "shop/mcp-key:1.2", "--token", "${TOKEN}"],
-        ["uvicorn", "auth:server"],
+        ["uvicorn", "auth:server", "--connectionTimeout=30000", "CONNECTIONTIMEOUT=30000"],
     ],
 )
 def test_what_is_no_secret_is_left_alone(source):

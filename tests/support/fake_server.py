@@ -87,7 +87,10 @@ def main(behaviours):
             sys.exit("expected initialize")
         if message["method"] == "tools/call":
             sys.exit("cannot call")
-        if reply := reply_to(message, behaviours):
+        if "sloppy" in behaviours and message["method"] not in ("initialize", "tools/list"):
+            print(json.dumps({"level": "debug", "got": message}))
+            print(json.dumps({"jsonrpc": "2.0", "id": message.get("id"), "result": None}), flush=True)
+        elif reply := reply_to(message, behaviours):
             print(json.dumps(reply), end="\r\n", flush=True)
 
 

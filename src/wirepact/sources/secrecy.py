@@ -13,33 +13,32 @@ HIDDEN = "***"
 MIN_HIDDEN_LENGTH = 4
 """Hiding every `1` or `on` in a server's log would leave nothing to read."""
 
+# Patterns are compiled when first used: reading a file needs none of them, and must start fast.
 _SECRET_WORD = (
-    r"(?:token|secret|pass(?:word|wd|phrase)|key|credentials?|cookie|authorization|bearer"
+    r"(?i:token|secret|pass(?:word|wd|phrase)|key|credentials?|cookie|authorization|bearer"
     r"|(?<![a-z])(?:pat|pass|auth))"
 )
-_SECRET_NAME = re.compile(rf"^(?!--no-).*{_SECRET_WORD}$", re.IGNORECASE)
+_NAME = rf"(?<![\w-])(?!--no-)(?P<name>[\w-]*{_SECRET_WORD})"
 _SCHEME = r"(?:(?i:bearer|basic|token) +)?"
-_RANDOM = r"(?=[\w=+-]*?\d[\w=+-]*?\d)(?=[\w=+-]*?[^\W_]{12})(?=[\w=+-]*?[^\W\d_])[\w=+-]{20,}"
+_WORD = r"[^\s\"']+"
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _ISSUED = r"(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|AKIA|AIza|eyJ)[\w.=+-]{12,}"
-_WORD = r"[^\s\"']+"
+# At least 20 characters, with two digits, a letter, and a run of 12 that no `-` or `_` breaks.
+_RANDOM = r"(?!-)(?=[\w+-]*?\d[\w+-]*?\d)(?=[\w+-]*?[^\W\d_])(?=[\w+-]*?[^\W_]{12})[\w+-]{20,}={0,2}"
 
-_ADDRESS = re.compile(rf"(?<![\w+.-])[\w+.-]+://{_WORD}")
 # Each has a group `value`, and may have a `name`. Where two find the same text, the earlier one names it.
 _IN_ADDRESS = (
-    re.compile(r"://[^/?#:\[]*:(?!\d+[/?#])(?P<value>[^/?#]+|[^@]+)@"),
-    re.compile(r"://(?P<value>(?!git@)[^/?#:]+)@"),
-    re.compile(r"[?&#;](?:(?P<name>[^=&#;]*)=|(?=[^=&#;]*(?:[&#;]|$)))(?!(?:true|false)\b)(?P<value>[^&#]+)"),
-    re.compile(rf"(?<!/)/(?P<value>{_UUID}|{_ISSUED}|{_RANDOM})(?=[/?#]|$)"),
+    r"://[^/?#:\[]*:(?!\d+[/?#])(?P<value>[^/?#]+|[^@]+)@",  # user:PASSWORD@
+    r"://(?P<value>(?!git@)[^/?#:]+)@",  # TOKEN@
+    r"[?&#](?:(?P<name>[^=&#]*)=|(?=[^=&#]*(?:[&#]|$)))(?!(?:true|false)(?:[&#]|$))(?P<value>[^&#]+)",  # ?name=VALUE
+    rf"(?<!/)/(?P<value>{_UUID}|{_ISSUED}|{_RANDOM})(?=[/?#]|$)",  # /TOKEN/
 )
-_NAME = rf"(?<![\w-])(?!--no-)(?P<name>[\w-]*{_SECRET_WORD})"
 _IN_ARGUMENT = (
-    re.compile(rf"^(?=-){_NAME}={_SCHEME}(?P<value>.+)", re.IGNORECASE | re.DOTALL),
-    re.compile(rf"{_NAME}(?:=|: +|[\"'] *: *)[\"']?{_SCHEME}(?P<value>{_WORD})", re.IGNORECASE),
-    re.compile(rf"(?=-){_NAME} +[\"']?{_SCHEME}(?!-)(?P<value>{_WORD})", re.IGNORECASE),
-    re.compile(rf"(?<![^\s=\"'])(?P<value>{_ISSUED}|{_RANDOM})(?![^\s\"'])"),
+    rf"(?s)^(?=-){_NAME}={_SCHEME}(?P<value>.+)",  # --key=ALL THE REST
+    rf"{_NAME}(?:=|: +|[\"'] *: *)[\"']?{_SCHEME}(?P<value>{_WORD})",  # key=VALUE, key: VALUE, "key":"VALUE"
+    rf"(?=-){_NAME} +[\"']?{_SCHEME}(?!-)(?P<value>{_WORD})",  # --key VALUE, within a shell's script
+    rf"(?<![^\s=\"'])(?P<value>{_ISSUED}|{_RANDOM})(?![^\s\"'])",  # TOKEN
 )
-_AFTER_SCHEME = re.compile(rf"{_SCHEME}(?P<value>.+)", re.DOTALL)
 
 
 class Secret(NamedTuple):
@@ -94,7 +93,8 @@ class Mask:
             header_without_secret(name, value, note)
         named += [*request.variables.items(), *_credentials_in(os.environ).items()]
         self._values = _any_of([value for _, value in named if len(value) >= MIN_HIDDEN_LENGTH])
-        self._credentials = _any_of([value for name, value in named if _is_credential(name, value)])
+        credentials = [value for name, value in named if _is_credential(name, value)]
+        self._credentials = _any_of(credentials) if credentials else None
 
     def in_text(self, text: str) -> str:
         """The text without any value that was given to the server."""
@@ -102,6 +102,8 @@ class Mask:
 
     def in_definitions(self, value: Any) -> Any:
         """The JSON value without credentials, which a server may publish as a parameter's default."""
+        if self._credentials is None:
+            return value
         if isinstance(value, str):
             return self._credentials.sub(HIDDEN, value)
         if isinstance(value, dict):
@@ -116,7 +118,11 @@ def _any_of(values: list[str]) -> re.Pattern[str]:
 def _is_credential(name: str, value: str) -> bool:
     """Named as a secret, and unlike a word that a description would hold anyway."""
     unlike_a_word = len(value) >= 20 or (len(value) >= 8 and any(map(str.isdigit, value)))
-    return unlike_a_word and bool(_SECRET_NAME.search(name))
+    return unlike_a_word and _is_secret_name(name)
+
+
+def _is_secret_name(name: str) -> bool:
+    return bool(re.search(rf"{_NAME}$", name))
 
 
 def _credentials_in(environment: Mapping[str, str]) -> dict[str, str]:
@@ -125,25 +131,25 @@ def _credentials_in(environment: Mapping[str, str]) -> dict[str, str]:
 
 def _in_address(text: str, start: int, end: int) -> Iterator[Secret]:
     for pattern in _IN_ADDRESS:
-        yield from map(_secret_of, pattern.finditer(text, start, end))
+        yield from map(_secret_of, re.compile(pattern).finditer(text, start, end))
 
 
 def _in_argument(argument: str, before: str, known: Mapping[str, str]) -> Iterator[Secret]:
     if re.fullmatch(r"--?[\w-]+", before) and not argument.startswith("-"):
-        if _SECRET_NAME.search(before):
+        if _is_secret_name(before):
             yield from _all_but_scheme(argument, before)
         elif before in ("--header", "-H") and (header := re.match(r"([\w-]+): *", argument)):
             yield from _all_but_scheme(argument, header[1], header.end())
-    for address in _ADDRESS.finditer(argument):
+    for address in re.finditer(rf"://{_WORD}", argument):
         yield from _in_address(argument, *address.span())
     for pattern in _IN_ARGUMENT:
-        yield from map(_secret_of, pattern.finditer(argument))
+        yield from map(_secret_of, re.finditer(pattern, argument))
     for name, value in known.items():
         yield from (Secret(*found.span(), name) for found in re.finditer(re.escape(value), argument))
 
 
 def _all_but_scheme(text: str, name: str, start: int = 0) -> Iterator[Secret]:
-    if found := _AFTER_SCHEME.match(text, start):
+    if found := re.compile(rf"(?s){_SCHEME}(?P<value>.+)").match(text, start):
         yield Secret(*found.span("value"), name)
 
 

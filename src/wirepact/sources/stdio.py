@@ -12,9 +12,9 @@ from typing import Any
 import anyio
 from anyio.streams.buffered import BufferedByteReceiveStream
 from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
-from mcp import ConnectionClosedError
+from mcp import ConnectionClosedError, MCPError
 from mcp.shared.message import SessionMessage
-from mcp_types import jsonrpc_message_adapter
+from mcp_types import PARSE_ERROR, ErrorData, JSONRPCError, jsonrpc_message_adapter
 from pydantic import ValidationError
 
 from wirepact.sources.client import Link, Trouble
@@ -23,6 +23,7 @@ from wirepact.sources.process import Child
 from wirepact.sources.request import MAX_BYTES, MAX_BYTES_TEXT, Request, unreadable
 from wirepact.sources.secrecy import Mask
 
+_BROKEN_REPLY = ErrorData(code=PARSE_ERROR, message="Its reply is not a JSON-RPC message.")
 _CLOSED = (anyio.BrokenResourceError, anyio.ClosedResourceError, anyio.IncompleteRead, OSError)
 
 
@@ -54,6 +55,8 @@ class _StdioLink:
                 pumps.cancel_scope.cancel()
 
     def explain(self, error: BaseException) -> Trouble | None:
+        if isinstance(error, MCPError) and error.error == _BROKEN_REPLY:
+            return _BROKEN_REPLY.message, "Its `result` must be an object, or its `error` a `code` and a `message`."
         if not isinstance(error, ConnectionClosedError):
             return None
         return (
@@ -83,16 +86,15 @@ class _StdioLink:
             raise unreadable(message, "Make it smaller, or send it in pages.", file=self._request.origin) from None
 
     def _message_in(self, line: bytes) -> SessionMessage | None:
-        """Clients pass over a line of log. But a broken message is never sent again, so to wait would be to hang."""
-        if not (line.startswith(b"{") and b'"jsonrpc"' in line):
-            self._stray_line = self._stray_line or line
-            return None
-        try:
-            parsed = parse_reply(line, self._request.origin)
-            return SessionMessage(jsonrpc_message_adapter.validate_python(parsed, by_name=False))
-        except ValidationError:
-            fix = 'A reply has "jsonrpc": "2.0", the `id` of its request, and an object `result` or `error`.'
-            raise unreadable("Its reply is not a JSON-RPC message.", fix, file=self._request.origin) from None
+        """Clients pass over a line of log. But a broken reply is never sent again, so to wait would be to hang."""
+        parsed = parse_reply(line, self._request.origin) if line.startswith(b"{") and b'"jsonrpc"' in line else {}
+        if "jsonrpc" in parsed:
+            with suppress(ValidationError):
+                return SessionMessage(jsonrpc_message_adapter.validate_python(parsed, by_name=False))
+            if "method" not in parsed and type(parsed.get("id")) in (int, str):
+                return SessionMessage(JSONRPCError(jsonrpc="2.0", id=parsed["id"], error=_BROKEN_REPLY))
+        self._stray_line = self._stray_line or line
+        return None
 
     async def _write(self, collect: MemoryObjectReceiveStream[SessionMessage]) -> None:
         async for sent in collect:
