@@ -12,7 +12,14 @@ const MAX_HEIGHT = 900;
 const MAX_MESSAGES = 200;
 
 type Question = { tool: string; text: string; answer: (allowed: boolean) => void };
-type Props = { project: Project; tool: Tool; uri: string; outcome: Outcome | undefined; isCalling: boolean; theme: Theme };
+type Props = {
+  project: Project;
+  tool: Tool;
+  uri: string;
+  outcome: Outcome | undefined;
+  isCalling: boolean;
+  theme: Theme;
+};
 
 export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props) {
   const [size, setSize] = useState<"narrow" | "wide">("wide");
@@ -38,7 +45,9 @@ export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props
   const latest = useEffectEvent(() => ({ context, tools: project.tools }));
 
   useEffect(() => {
-    const observer = new ResizeObserver(([entry]) => entry?.contentRect.width && setWidth(Math.round(entry.contentRect.width)));
+    const observer = new ResizeObserver(
+      ([entry]) => entry?.contentRect.width && setWidth(Math.round(entry.contentRect.width)),
+    );
     observer.observe(stage.current!);
     return () => observer.disconnect();
   }, []);
@@ -73,7 +82,9 @@ export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props
   useEffect(() => {
     if (!outcome?.answer || isCalling) return;
     const running = new AbortController();
-    run(outcome.arguments, outcome.answer, running.signal).catch((error) => running.signal.aborted || setFailure(messageOf(error)));
+    run(outcome.arguments, outcome.answer, running.signal).catch(
+      (error) => running.signal.aborted || setFailure(messageOf(error)),
+    );
     return () => {
       running.abort();
       setReady(undefined);
@@ -91,12 +102,18 @@ export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props
     <Card title="App" aside={<Choice label="Width" options={["narrow", "wide"]} value={size} onChange={setSize} />}>
       <div className="backdrop">
         {!isShown && <p className="empty">{failure || "Call the tool or pick a fixture to see its App."}</p>}
-        <div ref={stage} className="stage" inert={!isShown} style={{ maxWidth: size === "narrow" ? NARROW : "none", height: isShown ? Math.min(height, MAX_HEIGHT) : 0 }} />
+        <div
+          ref={stage}
+          className="stage"
+          inert={!isShown}
+          style={{ maxWidth: size === "narrow" ? NARROW : "none", height: isShown ? Math.min(height, MAX_HEIGHT) : 0 }}
+        />
       </div>
       {questions[0] && (
         <p role="alert" className="question">
           <span>
-            The App asks to call <code>{questions[0].tool}</code>, which is not read-only, with <code>{questions[0].text}</code>
+            The App asks to call <code>{questions[0].tool}</code>, which is not read-only, with{" "}
+            <code>{questions[0].text}</code>
           </span>
           <button onClick={() => decide(true)}>Allow</button>
           <button onClick={() => decide(false)}>Refuse</button>

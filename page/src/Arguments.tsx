@@ -2,7 +2,7 @@ import Form, { type FormProps } from "@rjsf/core";
 import type { RJSFSchema, ValidatorType } from "@rjsf/utils";
 import { useMemo } from "react";
 import { fields, templates, widgets } from "./formParts";
-import { fits, formSchema, isObject } from "./formSchema";
+import { exactly, fits, formSchema, isObject } from "./formSchema";
 import { Fallible, pretty } from "./widgets";
 
 // The form asks only which arm of a union a value is in. Ajv, its usual validator, would need 'unsafe-eval'.
@@ -49,7 +49,7 @@ export function Arguments({ schema, mode, draft, onChange }: Props) {
 
 function ArgumentsForm({ schema, draft, onChange }: Props) {
   const drawn: RJSFSchema = useMemo(() => formSchema(schema), [schema]);
-  const value = useMemo(() => parsed(draft), [draft]);
+  const value = useMemo(() => exactly(draft), [draft]);
   if (!isObject(value)) return <p className="empty">The form cannot hold these arguments. Edit them as JSON.</p>;
 
   // They would be sent unseen: a field that was renamed, say, or one typed as JSON.
@@ -57,8 +57,16 @@ function ArgumentsForm({ schema, draft, onChange }: Props) {
   const kept = Object.entries(value).filter(([key]) => !strays.includes(key));
   return (
     <>
-      {drawn.properties && !Object.keys(drawn.properties).length && <p className="quiet">The tool takes no arguments.</p>}
-      <Form {...SETTINGS} schema={drawn} validator={validator} formData={value} onChange={({ formData }) => onChange(pretty(formData ?? {}))} />
+      {drawn.properties && !Object.keys(drawn.properties).length && (
+        <p className="quiet">The tool takes no arguments.</p>
+      )}
+      <Form
+        {...SETTINGS}
+        schema={drawn}
+        validator={validator}
+        formData={value}
+        onChange={({ formData }) => onChange(pretty(formData ?? {}))}
+      />
       {strays.length > 0 && (
         <p className="strays">
           Not in the schema, but sent: <code>{strays.join(", ")}</code>{" "}
@@ -67,12 +75,4 @@ function ArgumentsForm({ schema, draft, onChange }: Props) {
       )}
     </>
   );
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -24,16 +24,17 @@ export function Findings({ findings, none, violation, link }: FindingsProps) {
     <ul className="findings">
       {(whole ? sorted : sorted.slice(0, SHOWN_AT_FIRST)).map((finding, index) => (
         <li key={index}>
-          <div className="where">
-            <span className={`badge ${finding.severity}`}>
-              {finding.severity === "violation" ? (violation ?? "error") : finding.severity}
-            </span>
-            {finding.tool && (link ? <a href={addressOf(finding.tool)}>{finding.tool}</a> : <b>{finding.tool}</b>)}
-            {finding.path && <span>{finding.path}</span>}
-            {finding.place && <b>{finding.place}</b>}
-            <span className="quiet rule">{finding.id ?? finding.rule}</span>
-          </div>
+          <span className={`badge ${finding.severity}`}>
+            {finding.severity === "violation" ? (violation ?? "error") : finding.severity}
+          </span>
           <p>{withCode(finding.message)}</p>
+          <div className="where">
+            {finding.tool &&
+              (link ? <a href={addressOf(finding.tool)}>{finding.tool}</a> : <span>{finding.tool}</span>)}
+            {finding.path && <span>{finding.path}</span>}
+            {finding.place && <span>{finding.place}</span>}
+            <span className="quiet">[{finding.id ?? finding.rule}]</span>
+          </div>
           {finding.excerpt && <pre>{finding.excerpt}</pre>}
           {finding.example && <pre>{`Example: ${finding.example}`}</pre>}
           {finding.help && <p className="quiet">{withCode(finding.help)}</p>}
@@ -41,14 +42,17 @@ export function Findings({ findings, none, violation, link }: FindingsProps) {
       ))}
       {!whole && findings.length > SHOWN_AT_FIRST && (
         <li>
-          <button onClick={() => setWhole(true)}>Show {counted(findings.length - SHOWN_AT_FIRST, "more finding")}</button>
+          <button onClick={() => setWhole(true)}>
+            Show {counted(findings.length - SHOWN_AT_FIRST, "more finding")}
+          </button>
         </li>
       )}
     </ul>
   );
 }
 
-const withCode = (text: string) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
+const withCode = (text: string) =>
+  text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
 
 /** The findings and the changes: all of them, or one tool's. */
 export function Checks({ project, tool }: { project: Project; tool?: string }) {
@@ -59,7 +63,12 @@ export function Checks({ project, tool }: { project: Project; tool?: string }) {
         <Findings findings={own(project.findings)} none="No findings." violation="violation" link={!tool} />
       </Card>
       <Card title="Changes since the last commit">
-        <Findings findings={own(project.changes)} none={project.uncompared ?? "No changes."} violation="breaking" link={!tool} />
+        <Findings
+          findings={own(project.changes)}
+          none={project.uncompared ?? "No changes."}
+          violation="breaking"
+          link={!tool}
+        />
       </Card>
     </div>
   );

@@ -8,7 +8,8 @@ export function Messages({ messages, policy }: { messages: Message[]; policy: st
   return (
     <details className="messages">
       <summary>
-        {counted(messages.length, "message")} {problems > 0 && <span className="badge violation">{counted(problems, "problem")}</span>}
+        {counted(messages.length, "message")}{" "}
+        {problems > 0 && <span className="badge violation">{counted(problems, "problem")}</span>}
       </summary>
       <div className="log">
         <div>
@@ -28,8 +29,9 @@ function Line({ message }: { message: Message }) {
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
-        <span className="quiet">{from === "App" ? "App → host" : "host → App"}</span> {"method" in body ? body.method : "reply"}{" "}
-        {"id" in body && <span className="quiet">#{body.id}</span>} <span className="violation">{problemIn(message)}</span>
+        <span className="quiet">{from === "App" ? "App → host" : "host → App"}</span>{" "}
+        {"method" in body ? body.method : "reply"} {"id" in body && <span className="quiet">#{body.id}</span>}{" "}
+        <span className="violation">{problemIn(message)}</span>
       </summary>
       {open && <Code text={pretty(body)} />}
     </details>

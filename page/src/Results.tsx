@@ -10,7 +10,6 @@ export function Results({ project, outcome }: { project: Project; outcome: Outco
   return (
     <>
       <p className="summary" aria-live="polite">
-        {!outcome && <span className="quiet">Nothing has been called yet.</span>}
         {outcome?.failure && <span className="violation">{outcome.failure}</span>}
         {answer && <Summary answer={answer} fixture={outcome.fixture?.name} server={project.server} />}
       </p>
@@ -24,7 +23,11 @@ export function Results({ project, outcome }: { project: Project; outcome: Outco
             {!answer.result.content.length && <p className="empty">No content.</p>}
           </Card>
           <Card title="The App gets" aside={<span className="quiet">structuredContent · {size(answer.appBytes)}</span>}>
-            {answer.structured === null ? <p className="empty">No structured value.</p> : <Code text={answer.structured} />}
+            {answer.structured === null ? (
+              <p className="empty">No structured value.</p>
+            ) : (
+              <Code text={answer.structured} />
+            )}
             {answer.result._meta && <Code text={`"_meta": ${pretty(answer.result._meta)}`} />}
           </Card>
         </div>
@@ -51,7 +54,11 @@ function Summary({ answer, fixture, server }: { answer: Answer; fixture: string 
   }
   return (
     <>
-      {answer.result.isError ? <span className="badge violation">Tool error</span> : <span className="badge good">Success</span>}
+      {answer.result.isError ? (
+        <span className="badge violation">Tool error</span>
+      ) : (
+        <span className="badge good">Success</span>
+      )}
       {answer.milliseconds.toFixed(answer.milliseconds < 10 ? 1 : 0)} ms
       {answer.server !== server && <span className="quiet">From before the last reload.</span>}
     </>

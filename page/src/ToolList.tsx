@@ -29,7 +29,9 @@ export function ToolList({ project, current }: { project: Project; current: stri
   const words = filter.toLowerCase().split(/\s+/);
   const matches = (text: string) => words.every((word) => text.toLowerCase().includes(word));
   const byName = project.tools.filter((tool) => matches(tool.name));
-  const shown = [...new Set([...byName, ...project.tools.filter((tool) => matches(`${tool.name} ${tool.description}`))])];
+  const shown = [
+    ...new Set([...byName, ...project.tools.filter((tool) => matches(`${tool.name} ${tool.description}`))]),
+  ];
   const tabStop = shown.find((tool) => tool.name === current) ?? shown[0];
 
   return (

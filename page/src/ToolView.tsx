@@ -28,7 +28,13 @@ export function ToolView({ project, tool, theme }: { project: Project; tool: Too
       <p className="description">{description}</p>
       <div role="tablist" onKeyDown={(event) => moveWithArrows(event, "button")}>
         {TABS.map((name) => (
-          <button key={name} role="tab" aria-selected={name === tab} tabIndex={name === tab ? 0 : -1} onClick={() => setTab((lastTab = name))}>
+          <button
+            key={name}
+            role="tab"
+            aria-selected={name === tab}
+            tabIndex={name === tab ? 0 : -1}
+            onClick={() => setTab((lastTab = name))}
+          >
             {name} {name === "Findings" && <Count findings={findings} />}
           </button>
         ))}

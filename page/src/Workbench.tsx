@@ -33,7 +33,14 @@ export function Workbench({ project, tool, app, theme }: Props) {
       <div className="column">
         <Card
           title="Arguments"
-          aside={<Choice label="Editor" options={["form", "JSON"]} value={mode} onChange={(mode) => change(tool.name, { mode })} />}
+          aside={
+            <Choice
+              label="Editor"
+              options={["form", "JSON"]}
+              value={mode}
+              onChange={(mode) => change(tool.name, { mode })}
+            />
+          }
         >
           <div
             className="arguments"
@@ -45,7 +52,14 @@ export function Workbench({ project, tool, app, theme }: Props) {
               if (!event.repeat) submit();
             }}
           >
-            <Arguments schema={tool.inputSchema} mode={mode} draft={draft} onChange={(draft) => change(tool.name, { draft })} />
+            <div>
+              <Arguments
+                schema={tool.inputSchema}
+                mode={mode}
+                draft={draft}
+                onChange={(draft) => change(tool.name, { draft })}
+              />
+            </div>
             <footer>
               {/* Not `disabled`, which would drop the keyboard's focus for the length of the call. */}
               <button className="primary" aria-disabled={!canCall} onClick={submit}>
@@ -59,7 +73,19 @@ export function Workbench({ project, tool, app, theme }: Props) {
         <Fixtures tool={tool.name} fixtures={fixtures} outcome={outcome} />
       </div>
       <div className="column" aria-busy={Boolean(pending)}>
-        {app && <AppView project={project} tool={tool} uri={app} outcome={outcome} isCalling={Boolean(pending)} theme={theme} />}
+        {app && (
+          <AppView
+            project={project}
+            tool={tool}
+            uri={app}
+            outcome={outcome}
+            isCalling={Boolean(pending)}
+            theme={theme}
+          />
+        )}
+        {!app && !outcome && (
+          <p className="quiet waiting">Nothing is called until you ask. The result will show here.</p>
+        )}
         <Results project={project} outcome={outcome} />
       </div>
     </div>
@@ -92,7 +118,11 @@ function Fixtures({ tool, fixtures, outcome }: { tool: string; fixtures: Fixture
     <Card title="Fixtures">
       <div className="fixtures">
         {fixtures.map((fixture) => (
-          <button key={fixture.name} aria-pressed={fixture.name === outcome?.fixture?.name} onClick={() => open(fixture)}>
+          <button
+            key={fixture.name}
+            aria-pressed={fixture.name === outcome?.fixture?.name}
+            onClick={() => open(fixture)}
+          >
             {fixture.name}
           </button>
         ))}
@@ -103,7 +133,13 @@ function Fixtures({ tool, fixtures, outcome }: { tool: string; fixtures: Fixture
               void save(outcome.arguments, answer.structured);
             }}
           >
-            <input required aria-label="Fixture name" placeholder="Name this call" value={name} onChange={(event) => setName(event.target.value)} />
+            <input
+              required
+              aria-label="Fixture name"
+              placeholder="Name this call"
+              value={name}
+              onChange={(event) => setName(event.target.value)}
+            />
             <button>Save</button>
           </form>
         )}

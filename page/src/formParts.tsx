@@ -8,6 +8,7 @@ import type {
   WidgetProps,
 } from "@rjsf/utils";
 import { useState } from "react";
+import { exactly } from "./formSchema";
 
 function FieldTemplate({ id, label, required, rawDescription, schema, fieldPathId, children }: FieldTemplateProps) {
   // An object or array has a legend of its own; an array's item and a union's arm are named by what is around them.
@@ -34,7 +35,6 @@ function Input({ id, label, schema, value, onChange }: WidgetProps) {
       aria-label={label}
       autoComplete="off"
       spellCheck={false}
-      inputMode={schema.type === "string" ? "text" : "decimal"}
       placeholder={schema.$comment}
       title={schema.$comment}
       value={value ?? ""}
@@ -46,8 +46,14 @@ function Input({ id, label, schema, value, onChange }: WidgetProps) {
 function Select({ id, label, schema, options: { enumOptions = [] }, value, onChange }: WidgetProps) {
   const index = enumOptions.findIndex((option) => option.value === value);
   return (
-    <select id={id} aria-label={label || "Kind"} className={index < 0 ? "quiet" : undefined} value={index} onChange={(event) => onChange(enumOptions[Number(event.target.value)]?.value)}>
-      <option value={-1}>{schema.$comment ?? "not set"}</option>
+    <select
+      id={id}
+      aria-label={label || "Kind"}
+      className={index < 0 ? "quiet" : undefined}
+      value={index}
+      onChange={(event) => onChange(enumOptions[Number(event.target.value)]?.value)}
+    >
+      <option value={-1}>{schema.$comment || "not set"}</option>
       {enumOptions.map((option, position) => (
         <option key={position} value={position}>
           {option.label}
@@ -57,26 +63,24 @@ function Select({ id, label, schema, options: { enumOptions = [] }, value, onCha
   );
 }
 
-/** A value that has no form. Text that is not JSON is sent as a string. */
-function JsonBox({ fieldPathId, formData, onChange }: FieldProps) {
+/** A number, or a value that has no form. Text that is not exactly JSON is sent as a string, for the server to judge. */
+function JsonBox({ fieldPathId, name, schema, formData, onChange }: FieldProps) {
   const [typed, setTyped] = useState<string>();
-  function read(text: string): unknown {
-    try {
-      return JSON.parse(text);
-    } catch {
-      return text || undefined;
-    }
-  }
+  const Box = schema.type ? "input" : "textarea";
   return (
-    <textarea
+    <Box
       id={fieldPathId.$id}
-      placeholder="JSON"
+      aria-label={name}
+      autoComplete="off"
       spellCheck={false}
+      placeholder={schema.type ? schema.$comment : `JSON ${schema.$comment}`}
+      title={schema.$comment}
       value={typed ?? JSON.stringify(formData) ?? ""}
       onBlur={() => setTyped(undefined)}
-      onChange={({ target }) => {
-        setTyped(target.value);
-        onChange(read(target.value), fieldPathId.path);
+      onChange={({ target: { value: text } }) => {
+        const value = exactly(text);
+        setTyped(text);
+        onChange(value === undefined ? text || undefined : value, fieldPathId.path);
       }}
     />
   );
@@ -109,6 +113,11 @@ const AddButton = ({ onClick }: IconButtonProps) => (
   </button>
 );
 
-export const fields = { FallbackField: JsonBox };
+export const fields = { FallbackField: JsonBox, NumberField: JsonBox };
 export const widgets = { SelectWidget: Select, TextWidget: Input };
-export const templates = { FieldTemplate, ArrayFieldItemTemplate, OptionalDataControlsTemplate, ButtonTemplates: { AddButton } };
+export const templates = {
+  FieldTemplate,
+  ArrayFieldItemTemplate,
+  OptionalDataControlsTemplate,
+  ButtonTemplates: { AddButton },
+};

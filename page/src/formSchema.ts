@@ -6,9 +6,19 @@ type Json = Record<string, unknown>;
 
 /** Keeps a schema whose references fan out from growing without end. */
 const MAX_FIELDS = 1000;
-const BOUNDS = ["format", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "minLength", "maxLength", "pattern"];
+const BOUNDS = [
+  "format",
+  "minimum",
+  "exclusiveMinimum",
+  "maximum",
+  "exclusiveMaximum",
+  "minLength",
+  "maxLength",
+  "pattern",
+];
 
-export const isObject = (value: unknown): value is Json => typeof value === "object" && value !== null && !Array.isArray(value);
+export const isObject = (value: unknown): value is Json =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
@@ -24,11 +34,15 @@ export function formSchema(root: unknown): RJSFSchema {
     if (Array.isArray(allOf) && !schema.properties) {
       return allOf.length === 1 ? field({ ...allOf[0], ...beside }, seen, optional) : notes(schema);
     }
-    return { ...shape(schema, seen, optional), ...notes(schema) };
+    const [drawn, own] = [shape(schema, seen, optional), notes(schema)];
+    return { ...drawn, ...own, $comment: [drawn.$comment, own.$comment].filter(Boolean).join(", ") };
   }
 
   function target(ref: string): Json {
-    const keys = ref.split("/").slice(1).map((key) => decodeURIComponent(key).replaceAll("~1", "/").replaceAll("~0", "~"));
+    const keys = ref
+      .split("/")
+      .slice(1)
+      .map((key) => decodeURIComponent(key).replaceAll("~1", "/").replaceAll("~0", "~"));
     const found = keys.reduce<unknown>((node, key) => (node as Json | undefined)?.[key], root);
     return /^#(\/|$)/.test(ref) && isObject(found) ? found : {};
   }
@@ -51,7 +65,11 @@ export function formSchema(root: unknown): RJSFSchema {
     const kept = raws.filter((raw) => !(optional && isObject(raw) && raw.type === "null"));
     const arms = kept.map((raw) => field(raw, seen, optional));
     if (arms.length <= 1) return arms[0] ?? {};
-    if (arms.every((arm) => arm.enum)) return choice(arms.flatMap((arm) => arm.enum ?? []), optional);
+    if (arms.every((arm) => arm.enum))
+      return choice(
+        arms.flatMap((arm) => arm.enum ?? []),
+        optional,
+      );
     if (!arms.every((arm) => arm.type)) return {};
     return { anyOf: arms.map((arm, index) => ({ ...arm, title: nameOf(arm, kept[index]) })) };
   }
@@ -60,16 +78,32 @@ export function formSchema(root: unknown): RJSFSchema {
     const required = listOf(schema.required).map(String);
     const entries = Object.entries(isObject(schema.properties) ? schema.properties : {});
     if (!entries.length && schema !== root && schema.additionalProperties !== false) return {};
+    entries.sort(([a], [b]) => Number(required.includes(b)) - Number(required.includes(a)));
     const properties = entries.map(([key, raw]) => [key, field(raw, seen, !required.includes(key))]);
     return { type: "object", properties: Object.fromEntries(properties), required };
   }
 
   function array(schema: Json, seen: string[]): RJSFSchema {
     const positions = listOf(schema.prefixItems ?? schema.items);
-    return { type: "array", items: positions.length ? positions.map((raw) => field(raw, seen)) : field(schema.items, seen) };
+    return {
+      type: "array",
+      items: positions.length ? positions.map((raw) => field(raw, seen)) : field(schema.items, seen),
+    };
   }
 
   return field(root, ["#"]);
+}
+
+/** The value of JSON text, or undefined if it has none or JavaScript would round a number in it. */
+export function exactly(text: string): unknown {
+  try {
+    return JSON.parse(text, (_, value) => {
+      if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) throw new RangeError();
+      return value;
+    });
+  } catch {
+    return undefined;
+  }
 }
 
 /** Whether a value could have come from the form of a schema that `formSchema` made. */
@@ -98,9 +132,13 @@ function choice(values: unknown[], optional: boolean): RJSFSchema {
 /** The description, and in `$comment` what an empty control shows: the default, or else the type and its bounds. */
 function notes(schema: Json): RJSFSchema {
   const bounds = BOUNDS.filter((key) => key in schema).map((key) => `${key} ${schema[key]}`);
-  const fallback = schema.default === undefined || schema.default === null ? [] : [`default ${JSON.stringify(schema.default)}`];
-  const hint = [...(typeof schema.type === "string" && !schema.enum ? [schema.type] : []), ...fallback, ...bounds].join(", ");
-  return { ...(hint && { $comment: hint }), ...(typeof schema.description === "string" && { description: schema.description }) };
+  const fallback =
+    schema.default === undefined || schema.default === null ? [] : [`default ${JSON.stringify(schema.default)}`];
+  const hint = [...(typeof schema.type === "string" && !schema.enum ? [schema.type] : []), ...fallback, ...bounds].join(
+    ", ",
+  );
+  // It is never left out, since the library draws nothing for an empty schema.
+  return { $comment: hint, ...(typeof schema.description === "string" && { description: schema.description }) };
 }
 
 /** What to call one arm of a union: its tag, its name or its type. */

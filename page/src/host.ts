@@ -29,7 +29,15 @@ export async function host(frame: Window, hosting: Hosting): Promise<AppBridge> 
   const bridge = new AppBridge(
     null,
     { name: "wirepact dev", version: "1" },
-    { serverTools: {}, serverResources: {}, logging: {}, openLinks: {}, message: { text: {} }, updateModelContext: { text: {}, structuredContent: {} }, sandbox: { csp, permissions } },
+    {
+      serverTools: {},
+      serverResources: {},
+      logging: {},
+      openLinks: {},
+      message: { text: {} },
+      updateModelContext: { text: {}, structuredContent: {} },
+      sandbox: { csp, permissions },
+    },
     { hostContext: hosting.context },
   );
   bridge.addEventListener("initialized", async () => {

@@ -1,3 +1,4 @@
+import "./noEval";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { createRoot } from "react-dom/client";
 import { ask, type Project, useProject } from "./api";

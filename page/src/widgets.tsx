@@ -2,7 +2,8 @@ import { Component, type KeyboardEvent, type ReactNode, useId, useState } from "
 
 export type Theme = "light" | "dark";
 
-export const counted = (count: number, noun: string) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const pretty = (value: unknown) => JSON.stringify(value, null, 2);
 
@@ -57,7 +58,8 @@ export function Code({ text, plain }: { text: string; plain?: boolean }) {
   return (
     <pre tabIndex={0}>
       {plain ? start : coloured(start)}
-      {rest && (whole ? rest : <button onClick={() => setWhole(true)}>Show {counted(rest.length, "more character")}</button>)}
+      {rest &&
+        (whole ? rest : <button onClick={() => setWhole(true)}>Show {counted(rest.length, "more character")}</button>)}
     </pre>
   );
 }

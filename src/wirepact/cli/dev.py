@@ -21,7 +21,6 @@ def command(directory: Path | None, port: int, no_open: bool) -> None:
     import webbrowser
 
     from wirepact.manifest import load_manifest
-    from wirepact.printers import render_error
 
     manifest = load_manifest(directory)
 
@@ -32,5 +31,5 @@ def command(directory: Path | None, port: int, no_open: bool) -> None:
         port=port,
         open_page=None if no_open else webbrowser.open,
         progress=progress,
-        report=lambda findings: say(render_error(findings), err=True),
+        show=lambda report: say(report, err=True),
     )

@@ -8,6 +8,7 @@ from typing import Any
 import anyio
 
 from wirepact.findings import Finding
+from wirepact.printers import render_error
 from wirepact.text import format_path
 
 _LOG_LINES = 200
@@ -19,9 +20,10 @@ _PAUSE_SECONDS = 0.02
 class Board:
     """The state of the project. A value is replaced and never changed, so that `is` tells what is new."""
 
-    def __init__(self, name: str, progress: Callable[[str], None], report: Callable[[Sequence[Finding]], None]) -> None:
+    def __init__(self, name: str, progress: Callable[[str], None], show: Callable[[str], None]) -> None:
         self.progress = progress
-        self.report = report
+        self.show = show
+        """Takes a report, which is already safe for a terminal."""
         self._changed = anyio.Event()
         self._is_closed = False
         self._state: dict[str, Any] = {
@@ -54,7 +56,7 @@ class Board:
         self.post(errors=others | ({step: shown(findings)} if findings else {}))
         if findings:
             self.progress(f"{step} failed.{' The last good server is still running.' if self['server'] else ''}")
-            self.report(findings)
+            self.show(render_error(findings))
 
     def log(self, line: str) -> None:
         """Show a line that the user's code printed."""

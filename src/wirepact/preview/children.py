@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import anyio
+from anyio.lowlevel import checkpoint_if_cancelled
 from anyio.streams.buffered import BufferedByteReceiveStream
 from mcp import Client, ConnectionClosedError, MCPError
 from mcp.client import advertise
@@ -65,6 +66,7 @@ class Job:
         with suppress(anyio.BrokenResourceError, OSError):
             await self._child.stdin.send(json.dumps({"params": order}).encode() + b"\n")
         while message := json.loads(await self._stdout.receive_until(b"\n", sys.maxsize)):
+            await checkpoint_if_cancelled()
             on_message(message)
 
 

@@ -11,7 +11,7 @@ from wirepact.errors import WirepactError
 
 # A server's text goes into a header here, where a space, a quote or a semicolon would start something else.
 _SOURCE = re.compile(r"[\w*.:/%~\[\]-]+", re.ASCII)
-_DOCTYPE = re.compile(r"\ufeff?(\s|<!--.*?-->)*<!doctype[^>]*>", re.IGNORECASE | re.DOTALL)
+_DOCTYPE = re.compile(r"\ufeff?(?>\s|<!--.*?-->)*<!doctype[^>]*>", re.IGNORECASE | re.DOTALL)
 _KEPT_FRAMES = 8
 
 # Puts what would be seen only in the browser's console into the page's log of messages.

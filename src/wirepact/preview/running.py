@@ -3,14 +3,13 @@
 import os
 import signal
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from threading import Thread
 
 import anyio
 import uvicorn
 
 from wirepact.errors import WirepactError
-from wirepact.findings import Finding
 from wirepact.manifest import Manifest
 from wirepact.preview.board import Board
 from wirepact.preview.session import Session
@@ -24,7 +23,7 @@ def run_dev(
     port: int,
     open_page: Callable[[str], object] | None,
     progress: Callable[[str], None],
-    report: Callable[[Sequence[Finding]], None],
+    show: Callable[[str], None],
 ) -> None:
     """Watch the project and serve the page, until a signal ends it. Port 0 is any free one."""
     if not (STATIC / "index.html").is_file():
@@ -35,7 +34,7 @@ def run_dev(
         )
 
     async def run(listener: socket.socket) -> None:
-        session = Session(manifest, Board(manifest.name, progress, report))
+        session = Session(manifest, Board(manifest.name, progress, show))
         web, origin = Web(session), f"http://127.0.0.1:{listener.getsockname()[1]}"
         progress(f"wirepact dev is watching {manifest.name}. Ctrl-C stops it.")
         progress(f"Open {origin}/{web.token}/")

@@ -1,65 +1,26 @@
 """What a save sets off. Each step is a task that waits to be asked for, so that one save does only what it needs."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import anyio
 from anyio.abc import TaskGroup
+from anyio.lowlevel import checkpoint_if_cancelled
 
 from wirepact.catalog import Catalog, catalog_of_document
 from wirepact.errors import WirepactError
-from wirepact.findings import Finding
-from wirepact.manifest import Manifest, load_manifest
+from wirepact.findings import Finding, Report
+from wirepact.manifest import Manifest
 from wirepact.preview.board import Board, shown
 from wirepact.preview.children import Backend, waiting_job
 from wirepact.preview.commits import Commits
 from wirepact.preview.saved_calls import SavedCalls
+from wirepact.preview.step import Step
 from wirepact.preview.watching import MANIFESTS, Sources, forget_bytecode
-from wirepact.preview.worker import Message, unpacked
+from wirepact.preview.worker import Message, manifest_at, unpacked
+from wirepact.printers import render
 from wirepact.text import counted, shown_path
-
-
-class _Step:
-    """Work that can be asked for, and asked for again while it runs."""
-
-    def __init__(self, name: str, board: Board) -> None:
-        self.name = name
-        self._board = board
-        self._is_due = False
-        self._attempt: anyio.CancelScope | None = None
-        self._began = 0.0
-
-    def ask(self) -> None:
-        self._is_due = True
-        self._post()
-
-    def interrupt(self) -> None:
-        """Give up the work in hand, which is for files that have changed since, and may never end."""
-        if self._attempt:
-            self._attempt.cancel()
-
-    async def asked(self) -> None:
-        await self._board.until(lambda: self._is_due)
-
-    @contextmanager
-    def attempt(self) -> Iterator[None]:
-        self._is_due, self._began = False, time.perf_counter()
-        with anyio.CancelScope() as self._attempt:
-            yield
-
-    def finish(self) -> None:
-        self._attempt = None
-        self._post()
-
-    def tell(self, done: str) -> None:
-        self._board.progress(f"{done} in {(time.perf_counter() - self._began) * 1000:,.0f} ms")
-
-    def _post(self) -> None:
-        others = [name for name in self._board["busy"] if name != self.name]
-        self._board.post(busy=[*others, self.name] if self._is_due or self._attempt else others)
 
 
 class Session:
@@ -73,9 +34,9 @@ class Session:
         """The last good server."""
         self.saved_calls = SavedCalls(manifest.root, board)
         self._sources = Sources(manifest)
-        self._generating = _Step("Generating", board)
-        self._serving = _Step("Starting the server", board)
-        self._building = _Step("Building the App", board)
+        self._generating = Step("Generating", board)
+        self._serving = Step("Starting the server", board)
+        self._building = Step("Building the App", board)
         self._folder: str | None = None
         self._contract_files: set[Path] = set()
         self._is_generated = False
@@ -139,7 +100,7 @@ class Session:
     def _reload_manifest(self) -> None:
         # Generating reads it too, and reports what is wrong with it.
         with suppress(WirepactError):
-            before, self.manifest = self.manifest, load_manifest(self.manifest.root)
+            before, self.manifest = self.manifest, manifest_at(self.manifest.root)
             self._sources.follow(self.manifest)
             self.board.post(name=self.manifest.name)
             for app in before.apps:
@@ -152,7 +113,9 @@ class Session:
         self._generating.ask()
 
     def _ask_for_what_is_due(self, *, restart: bool) -> None:
-        if restart:
+        source = self.manifest.source
+        is_only_a_file = isinstance(source, str) and source.endswith(".json") and "://" not in source
+        if restart and not is_only_a_file:
             self._serving.interrupt()
             self._serving.ask()
         if self._apps_due:
@@ -170,6 +133,8 @@ class Session:
                             lambda said: (self._on_generated if "catalog" in said else self._on_checked)(said)
                         )
             except WirepactError as error:
+                if not step.is_under_way:
+                    raise  # No process can be started, which no save will mend.
                 self.board.set_errors(step.name, error.findings)
             step.finish()
 
@@ -193,10 +158,10 @@ class Session:
             changes=shown(changes, excerpts=False),
             uncompared=message["uncompared"],
         )
-        # The terminal hears of each once, and not again on every save.
+        # The terminal hears of violations when they change, and not again on every save.
         serious = [finding for finding in (*findings, *changes) if finding.severity == "violation"]
-        if news := [finding for finding in serious if finding not in self._reported]:
-            self.board.report(news)
+        if serious and serious != self._reported:
+            self.board.show(render(Report(len(self.catalog.tools), serious), "text"))
         self._reported = serious
 
     def _post_tools(self) -> None:
@@ -231,6 +196,7 @@ class Session:
         await backend.start(self.manifest)
         if not backend.is_adopted:
             await self._find_uncontracted_tools(backend)
+        await checkpoint_if_cancelled()
         if self.backend:
             self.backend.retire()
         self._is_server_due = False

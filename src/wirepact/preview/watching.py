@@ -5,16 +5,17 @@ Events only say where to look. A file has changed when its content has, so it do
 
 import hashlib
 import os
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing, suppress
 from importlib.util import cache_from_source
 from pathlib import Path
 
 from watchfiles import awatch
 
-from wirepact.apps import bundles
+from wirepact.apps.bundles import is_source
 from wirepact.apps.checks import app_folder
 from wirepact.catalog import MARKER
+from wirepact.errors import WirepactError
 from wirepact.fixtures import FIXTURES_FOLDER
 from wirepact.manifest import MANIFEST_FILE, AppEntry, Manifest
 
@@ -23,6 +24,7 @@ DEBOUNCE_MILLISECONDS = 30
 
 MANIFESTS = (MANIFEST_FILE, "pyproject.toml")
 
+_RULE = "cannot-watch"
 _LONGEST_BURST_MILLISECONDS = 500
 _TICK_MILLISECONDS = 1000
 # Code alone: a database or a log that a tool writes must not restart the server, whatever it is called.
@@ -54,7 +56,7 @@ class Sources:
 
     def app_of(self, path: Path) -> AppEntry | None:
         """The App whose source this file is."""
-        homes = (home for home in self._apps if path.is_relative_to(home) and bundles.is_source(path.relative_to(home)))
+        homes = (home for home in self._apps if path.is_relative_to(home) and is_source(path.relative_to(home)))
         return next((self._apps[home] for home in homes), None)
 
     def is_fixture(self, path: Path) -> bool:
@@ -63,34 +65,46 @@ class Sources:
     async def saves(self) -> AsyncIterator[set[Path]]:
         """The files that changed, as they do; and no files, about once a second, when none did."""
         while True:
-            # Folder by folder, since a recursive watch would take in every folder of node_modules and .venv.
-            watched, is_first = set(self._folders), True
-            events = awatch(
-                *watched,
-                watch_filter=None,
-                recursive=False,
-                step=DEBOUNCE_MILLISECONDS,
-                debounce=_LONGEST_BURST_MILLISECONDS,
-                rust_timeout=_TICK_MILLISECONDS,
-                yield_on_timeout=True,
-                ignore_permission_denied=True,
-            )
             try:
-                async with aclosing(events):
-                    async for burst in events:
-                        paths = {Path(path) for _, path in burst}
-                        # A folder that was made again, under its old name, needs a new watch too.
-                        has_moved = any(path in watched or self._is_new_folder(path) for path in paths)
-                        if is_first or has_moved:
-                            paths = self._walk() | self._digests.keys()
-                        yield self._changed_among(paths)
-                        is_first = False
-                        if has_moved or watched != self._folders:
-                            break
+                async with aclosing(self._saves_in(set(self._folders))) as saves:
+                    async for paths in saves:
+                        yield paths
             except FileNotFoundError:
-                if not self._root.is_dir():
-                    raise
-                yield self._changed_among(self._walk() | self._digests.keys())
+                # A folder went before its watch began.
+                yield self._changed_anywhere()
+            except OSError as error:
+                fix = "Raise the system's limit on watches, or set WATCHFILES_FORCE_POLLING=1."
+                raise WirepactError.of(_RULE, f"Cannot watch the project: {error}", help=fix) from None
+
+    async def _saves_in(self, watched: set[Path]) -> AsyncGenerator[set[Path], None]:
+        """Ends when the folders to watch are others."""
+        # Folder by folder, since a recursive watch would take in every folder of node_modules and .venv.
+        events = awatch(
+            *watched,
+            watch_filter=None,
+            recursive=False,
+            step=DEBOUNCE_MILLISECONDS,
+            debounce=_LONGEST_BURST_MILLISECONDS,
+            rust_timeout=_TICK_MILLISECONDS,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        is_first = True
+        async with aclosing(events):
+            async for burst in events:
+                paths = {Path(path) for _, path in burst}
+                # A folder that was made again, under its old name, needs a new watch too.
+                has_moved = any(path in watched or self._is_new_folder(path) for path in paths)
+                # The first look is for what changed before the watch began.
+                yield self._changed_anywhere() if is_first or has_moved else self._changed_among(paths)
+                if has_moved or watched != self._folders:
+                    return
+                is_first = False
+
+    def _changed_anywhere(self) -> set[Path]:
+        if not self._root.is_dir():
+            raise WirepactError.of(_RULE, f"{self._root} is gone.", help="Run `wirepact dev` in the project's folder.")
+        return self._changed_among(self._walk() | self._digests.keys())
 
     def _is_new_folder(self, path: Path) -> bool:
         return not _is_skipped(path.name) and os.path.isdir(path)  # noqa: PTH112 (it never raises)

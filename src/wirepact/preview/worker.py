@@ -19,7 +19,7 @@ from typing import Any
 from wirepact.catalog import Catalog
 from wirepact.errors import WirepactError
 from wirepact.findings import Example, Finding
-from wirepact.manifest import Manifest, load_manifest
+from wirepact.manifest import Manifest, load_manifest, manifest_in
 from wirepact.usercode import import_user_object, users_line
 
 Message = dict[str, Any]
@@ -43,6 +43,13 @@ def unpacked(fields: Message) -> Finding:
     """One finding that was packed."""
     path, example = fields["path"], fields["example"]
     return replace(Finding(**fields), path=path and tuple(path), example=example and Example(**example))
+
+
+def manifest_at(root: Path) -> Manifest:
+    """This project's manifest as it is now. While it is gone, that of a project further up must not stand in."""
+    if manifest_in(root) is None:
+        raise WirepactError.of("no-manifest", f"The manifest is gone from {root}.", help="Put it back.")
+    return load_manifest(root)
 
 
 def _generate(manifest: Manifest) -> Iterator[Message]:
@@ -145,7 +152,7 @@ def _main(job: str, root: Path) -> None:
         import_module(library)
     order = _wait_for_order()
     try:
-        manifest = load_manifest(root)
+        manifest = manifest_at(root)
         if job == "serve":
             return _serve(manifest)
         _answer(_generate(manifest) if job == "generate" else _app(manifest, **order))
