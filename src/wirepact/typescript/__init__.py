@@ -4,6 +4,6 @@
 `naming` says which are declared and as what, and `printer` writes them.
 """
 
-from wirepact.typescript.module import render_typescript
+from wirepact.typescript.module import render_typescript, typescript_by_tool
 
-__all__ = ["render_typescript"]
+__all__ = ["render_typescript", "typescript_by_tool"]

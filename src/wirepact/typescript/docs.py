@@ -2,39 +2,22 @@
 
 from typing import Any
 
-from wirepact.typescript.nodes import Doc
+from wirepact.typescript.nodes import NO_DOC, Doc
 from wirepact.typescript.quoting import json_text
 
-_TAGGED = frozenset(
-    {
-        "contentEncoding",
-        "contentMediaType",
-        "default",
-        "deprecated",
-        "examples",
-        "exclusiveMaximum",
-        "exclusiveMinimum",
-        "format",
-        "maxItems",
-        "maxLength",
-        "maxProperties",
-        "maximum",
-        "minItems",
-        "minLength",
-        "minProperties",
-        "minimum",
-        "multipleOf",
-        "pattern",
-        "uniqueItems",
-    }
-)
+_TAGGED_IN_ORDER = """
+    deprecated format contentEncoding contentMediaType pattern minLength maxLength
+    minimum exclusiveMinimum maximum exclusiveMaximum multipleOf
+    minItems maxItems uniqueItems minProperties maxProperties default examples
+"""
+_TAGGED = {keyword: rank for rank, keyword in enumerate(_TAGGED_IN_ORDER.split())}
 _NULL = {"type": "null"}
 
 
-def doc_of(schema: Any, *, known: str = "") -> Doc | None:
+def doc_of(schema: Any, *, known: str = "") -> Doc:
     """The comment for a schema. A description that is `known` from its type's declaration is not repeated."""
     if not isinstance(schema, dict):
-        return None
+        return NO_DOC
     text = description_of(schema)
     if text == known:
         text = ""
@@ -44,7 +27,7 @@ def doc_of(schema: Any, *, known: str = "") -> Doc | None:
             schema = arms[0] | schema
         text = "\n\n".join(part for part in (text, _documented_values(arms)) if part)
     tags = _tags(schema)
-    return Doc(text, tags) if text or tags else None
+    return Doc(text, tags) if text or tags else NO_DOC
 
 
 def description_of(holder: Any) -> str:
@@ -61,9 +44,9 @@ def _documented_values(arms: list[Any]) -> str:
 
 
 def _tags(schema: dict[str, Any]) -> tuple[str, ...]:
-    if _TAGGED.isdisjoint(schema):
+    if not (keywords := _TAGGED.keys() & schema.keys()):
         return ()
-    return tuple(tag for keyword in schema if keyword in _TAGGED for tag in _tags_for(keyword, schema))
+    return tuple(tag for keyword in sorted(keywords, key=_TAGGED.__getitem__) for tag in _tags_for(keyword, schema))
 
 
 def _tags_for(keyword: str, schema: dict[str, Any]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from wirepact.catalog import MARKER, Catalog
 from wirepact.typescript.docs import description_of
 from wirepact.typescript.naming import TOOLS, Names
-from wirepact.typescript.nodes import NEVER, UNKNOWN, Definition, Doc, Node, Object, Origin, Property
+from wirepact.typescript.nodes import NEVER, NO_DOC, UNKNOWN, Definition, Doc, Node, Object, Origin, Property
 from wirepact.typescript.printer import Printer
 from wirepact.typescript.quoting import pascal_case
 from wirepact.typescript.translation import Translation
@@ -19,10 +19,16 @@ def render_typescript(catalog: Catalog) -> str:
     return _Module(catalog).text()
 
 
+def typescript_by_tool(catalog: Catalog) -> dict[str, str]:
+    """For each tool, the declarations that it reaches, as `contracts.ts` has them."""
+    return _Module(catalog).text_by_tool()
+
+
 class _Module:
     def __init__(self, catalog: Catalog) -> None:
         self._exported = catalog.extras.get("types", {})
         self._definitions: list[Definition] = []
+        self._roots: dict[str, list[Definition]] = {}
         self._tools = Definition(TOOLS, Origin("export", TOOLS), doc=_TOOLS_DOC)
         tools = {tool["name"]: tool for tool in catalog.tools if _has_name(tool)}
         entries = tuple(self._entry(name, tools[name]) for name in sorted(tools))
@@ -30,22 +36,37 @@ class _Module:
         self._aliases = self._add_unreached_types()
         # Outputs first: the first occurrence of a type is the one whose comments are printed.
         self._definitions.sort(key=lambda definition: definition.origin.role != "output")
+        self._names = Names(self._definitions, self._exported)
+        self._printer = Printer(self._names, Widths(self._definitions))
 
     def text(self) -> str:
-        names = Names(self._definitions, self._exported)
-        declared = names.declared | self._alias_declarations(names)
-        printer = Printer(names, Widths(self._definitions))
-        declarations = [printer.declaration(name, declared[name]) for name in sorted(declared)]
-        return "\n\n".join([f"// {MARKER}", *declarations, printer.declaration(TOOLS, self._tools)]) + "\n"
+        declared = self._names.declared | self._alias_declarations()
+        declarations = [self._printer.declaration(name, declared[name]) for name in sorted(declared)]
+        return "\n\n".join([f"// {MARKER}", *declarations, self._printer.declaration(TOOLS, self._tools)]) + "\n"
+
+    def text_by_tool(self) -> dict[str, str]:
+        texts = {name: self._printer.declaration(name, each) for name, each in self._names.declared.items()}
+        return {
+            tool: "\n".join(f"{texts[name]}\n" for name in self._names_reached(roots))
+            for tool, roots in self._roots.items()
+        }
+
+    def _names_reached(self, roots: list[Definition]) -> dict[str, None]:
+        reached, seen = list(roots), set(roots)
+        for definition in reached:
+            reached += [used for used in dict.fromkeys(definition.uses) if used not in seen]
+            seen.update(definition.uses)
+        return dict.fromkeys(filter(None, map(self._names.of, reached)))
 
     def _entry(self, name: str, tool: dict[str, Any]) -> Property:
         stem = pascal_case(name)
+        first = len(self._tools.uses)
         sides = (
             self._side("input", tool.get("inputSchema") or {}, f"{stem}Input"),
             self._side("output", tool.get("outputSchema"), f"{stem}Output"),
         )
-        description = description_of(tool)
-        return Property(name, Object(sides, None), True, Doc(description) if description else None)
+        self._roots[name] = self._tools.uses[first:]
+        return Property(name, Object(sides, None), True, Doc(description_of(tool)))
 
     def _side(self, role: Literal["input", "output"], schema: Any, name: str) -> Property:
         if not isinstance(schema, dict):
@@ -53,7 +74,7 @@ class _Module:
         translation = self._translate(schema, Origin(role, name))
         use: Node = len(self._tools.uses)
         self._tools.uses.append(translation.root)
-        return Property(role, use, True, translation.doc_at_use(schema) if translation.root.is_exported else None)
+        return Property(role, use, True, translation.doc_at_use(schema) if translation.root.is_exported else NO_DOC)
 
     def _translate(self, schema: dict[str, Any], origin: Origin) -> Translation:
         translation = Translation(schema, origin, self._exported)
@@ -76,12 +97,11 @@ class _Module:
                 reached.add(title)
         return aliases
 
-    def _alias_declarations(self, names: Names) -> dict[str, Definition]:
-        declarations = {}
+    def _alias_declarations(self) -> dict[str, Definition]:
+        names, declarations = self._names, {}
         for name, target in self._aliases.items():
-            description = description_of(self._exported[name])
-            doc = Doc(description) if description else None
             if names.exported[name] not in names.declared:
+                doc = Doc(description_of(self._exported[name]))
                 alias = Definition(name, Origin("export", name), body=names.exported[target], doc=doc)
                 declarations[names.exported[name]] = alias
         return declarations

@@ -19,11 +19,14 @@ class Doc:
     told_apart_by: tuple[str, ...] = ()
 
 
+NO_DOC = Doc("")
+
+
 class Property(NamedTuple):
     name: str
     type: Node
     required: bool
-    doc: Doc | None = None
+    doc: Doc = NO_DOC
 
 
 class Object(NamedTuple):
@@ -68,7 +71,7 @@ class Definition:
     """Whether the name is one of the contracts package's."""
     can_inline: bool = False
     body: Node = UNKNOWN
-    doc: Doc | None = None
+    doc: Doc = NO_DOC
     uses: list[Definition] = field(default_factory=list)
 
 

@@ -120,8 +120,8 @@ def _union_below(members: list[str], place: _Place, end: str = "") -> str:
     return line if place.fits(line) else "\n".join(f"| {_indent(member)}" for member in members) + end
 
 
-def _comment(doc: Doc | None, place: _Place) -> str:
-    if doc is None:
+def _comment(doc: Doc, place: _Place) -> str:
+    if not (doc.text or doc.tags):
         return ""
     lines = comment_lines(doc.text, doc.tags)
     if len(lines) == 1 and place.fits(f"/** {lines[0]} */"):

@@ -1,6 +1,6 @@
 """The types that stand for JSON's own shapes: constants, and objects as TypeScript needs them written."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 
 from wirepact.typescript.nodes import NEVER, UNKNOWN, Array, Combination, Node, Object, Property, union
@@ -23,8 +23,14 @@ def constant(value: Any, levels: int) -> Node:
     return Object(tuple(Property(name, constant(item, levels - 1), True) for name, item in value.items()), None)
 
 
-def object_of(properties: Iterable[Property], others: Node | None) -> Object:
-    """An object whose undeclared keys hold `others`, or are not to be read."""
+def object_of(properties: list[Property], mentioned: Mapping[str, bool], others: Node | None) -> Object:
+    """An object whose undeclared keys hold `others`, or are not to be read.
+
+    `mentioned` has the keys that the schema names without declaring them, and whether each is required.
+    """
+    if mentioned:
+        held = UNKNOWN if others is None else _outline(others)
+        properties = properties + [Property(name, held, required) for name, required in mentioned.items()]
     declared = tuple(_or_inherited(each) if each.name in _INHERITED else each for each in properties)
     if others is not None and others != UNKNOWN and declared:
         # An index signature has to cover the declared properties too.

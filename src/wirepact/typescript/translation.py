@@ -12,6 +12,7 @@ from wirepact.schema.walk import Schema, subschemas, walk
 from wirepact.typescript.docs import description_of, doc_of
 from wirepact.typescript.nodes import (
     NEVER,
+    NO_DOC,
     UNKNOWN,
     Array,
     Definition,
@@ -36,7 +37,8 @@ _ALL_KINDS: Kinds = ("object", "array", "string", "number", "boolean", "null")
 _KIND_OF_TYPE = {kind: kind for kind in _ALL_KINDS} | {"integer": "number"}
 _DRAFT_07_AND_EARLIER = DIALECTS[DIALECTS.index(DRAFT_07) :]
 _CONDITIONS = frozenset({"if", "then", "else", "dependencies", "dependentSchemas"})
-_COMBINERS = frozenset({"$ref", "$dynamicRef", "allOf", "anyOf", "oneOf"})
+_REFERENCES = ("$ref", "$dynamicRef")
+_COMBINERS = frozenset({*_REFERENCES, "allOf", "anyOf", "oneOf"})
 _ON_THE_SAME_VALUE = _CONDITIONS | _COMBINERS
 _STRUCTURE = _CONDITIONS | {
     "additionalProperties",
@@ -48,6 +50,7 @@ _STRUCTURE = _CONDITIONS | {
     "properties",
     "required",
 }
+_ANY_KEYS = {"additionalProperties": True}
 _DEFINITIONS = ("$defs", "definitions")
 
 
@@ -67,15 +70,16 @@ class Translation:
         self.root = self._declare(schema, origin.name)
         while self._pending:
             self._current, schema, self._levels_above = self._pending.pop()
-            is_arguments = self._current is self.root and origin.role == "input"
+            # Arguments are an object whatever their schema says, unless it also describes a value inside them.
+            is_arguments = self._current is self.root and origin.role == "input" and id(schema) not in self._targets
             kinds = ("object",) if is_arguments else _ALL_KINDS
             self._current.body = self._body(schema, 0, kinds, is_part=False)
 
-    def doc_at_use(self, schema: Any) -> Doc | None:
+    def doc_at_use(self, schema: Any) -> Doc:
         """The comment for a place that has this schema, less what the declaration of its type says."""
         name = self._exported_name(schema)
         doc = doc_of(schema, known=description_of(self._exported[name]) if name else "")
-        if doc and not self._exported:
+        if doc.tags and not self._exported:
             # Nothing says that two of a stranger's types are one, so whatever they say differently keeps them apart.
             return Doc(doc.text, doc.tags, told_apart_by=doc.tags)
         return doc
@@ -86,8 +90,9 @@ class Translation:
 
     def _referenced(self) -> Iterator[Target]:
         for _, holder in walk(self._schema):
-            if isinstance(holder, dict) and (target := self._resolve("$ref", holder)):
-                yield target
+            for keyword in _REFERENCES:
+                if isinstance(holder, dict) and keyword in holder and (target := self._resolve(keyword, holder)):
+                    yield target
 
     def _resolve(self, keyword: str, holder: dict[str, Any]) -> Target | None:
         ref = holder.get(keyword)
@@ -105,7 +110,7 @@ class Translation:
     def _define(self, schema: Schema, name: str, *, levels_above: int = 0) -> Definition:
         """A new definition, to be translated later, so that a chain of references takes no stack."""
         if exported := self._exported_name(schema):
-            doc = Doc(text) if (text := description_of(self._exported[exported])) else None
+            doc = Doc(description_of(self._exported[exported]))
             definition = Definition(exported, self._origin, is_exported=True, doc=doc)
         else:
             definition = Definition(name, self._origin, doc=self.doc_at_use(schema))
@@ -166,20 +171,21 @@ class Translation:
 
     def _reference(self, keyword: str, holder: dict[str, Any]) -> Node:
         target = self._resolve(keyword, holder)
-        return self._use_target(target) if target else UNKNOWN
+        # Any value, spelt out: `unknown` would vanish from an intersection, and with it the keys that it may declare.
+        return self._use_target(target) if target else self._own(_ANY_KEYS, 0, _ALL_KINDS, _ALL_KINDS)
 
     def _combined(self, schema: dict[str, Any], depth: int, kinds: Kinds, known: Kinds) -> Node:
         conjuncts = _list(schema.get("allOf"))
         for conjunct in [schema, *conjuncts]:
             kinds = self._kinds_through_reference(conjunct, kinds)
-        parts = [self._reference(keyword, schema) for keyword in ("$ref", "$dynamicRef") if keyword in schema]
+        parts = [self._reference(keyword, schema) for keyword in _REFERENCES if keyword in schema]
         parts += [self._node(conjunct, depth, kinds, is_part=True) for conjunct in conjuncts]
         for keyword in ("anyOf", "oneOf"):
             if arms := _list(schema.get(keyword)):
                 parts.append(union([self._node(arm, depth, kinds, is_part=True) for arm in arms]))
         combined = intersection(parts)
-        if combined == UNKNOWN:
-            return self._own(schema, depth, kinds, known)
+        if combined == UNKNOWN or ("object" in kinds and _parts_only_require(schema)):
+            return intersection([self._own(schema, depth, kinds, known), combined])
         # A bare `type` adds nothing to parts that were made to fit it; `object` would add an index signature.
         is_fitted = "object" in kinds or not any(isinstance(arm, int) for arm in alternatives(combined))
         if _STRUCTURE.isdisjoint(schema) and (is_fitted or "type" not in schema):
@@ -204,7 +210,7 @@ class Translation:
         nodes: list[Node] = []
         for kind in kinds:
             if kind == "object":
-                nodes.append(self._object(schema, depth, is_whole=known is _ALL_KINDS))
+                nodes.append(self._object(schema, depth, is_whole=known == _ALL_KINDS))
             else:
                 nodes.append(self._array(schema, depth) if kind == "array" else kind)
         return nodes[0] if len(nodes) == 1 else union(nodes)
@@ -222,12 +228,14 @@ class Translation:
             others = union([self._node(child, depth) for child in (*patterns.values(), additional)])
         elif additional is None and not declared and is_whole:
             others = UNKNOWN
-        mentioned = required if additional is False else required | self._conditional_names(schema)
-        properties += [Property(name, UNKNOWN, name in required) for name in mentioned if name not in declared]
-        return object_of(properties, others) if properties or others is not None or additional is False else UNKNOWN
+        named = required if additional is False else required | self._conditional_names(schema)
+        mentioned = {name: name in required for name in named if name not in declared}
+        if not (properties or mentioned or additional is False) and others is None:
+            return UNKNOWN
+        return object_of(properties, mentioned, others)
 
-    def _property_doc(self, schema: Any) -> Doc | None:
-        return None if id(schema) in self._targets and not self._exported_name(schema) else self.doc_at_use(schema)
+    def _property_doc(self, schema: Any) -> Doc:
+        return NO_DOC if id(schema) in self._targets and not self._exported_name(schema) else self.doc_at_use(schema)
 
     def _conditional_names(self, schema: dict[str, Any]) -> dict[str, None]:
         """The properties that are declared only under a condition. A caller must be able to pass them."""
@@ -267,6 +275,12 @@ def _stated_kinds(schema: dict[str, Any], possible: Kinds) -> Kinds:
     if schema.get("nullable") is True:
         kinds["null"] = None
     return tuple(kind for kind in kinds if kind in possible)
+
+
+def _parts_only_require(schema: dict[str, Any]) -> bool:
+    """Whether the schema's parts name keys and declare none, so that an open object stays open."""
+    parts = [part for keyword in ("allOf", "anyOf", "oneOf") for part in _list(schema.get(keyword))]
+    return schema.keys().isdisjoint(_REFERENCES) and all(_dict(part).keys() == {"required"} for part in parts)
 
 
 def _list(value: Any) -> list[Any]:
