@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from support import tsc
 from support.typescript import render_output
 from wirepact.catalog import Catalog
