@@ -166,7 +166,7 @@ def test_a_server_named_in_a_reference_sees_no_request(root):
         assert run("generate").exit_code == 0
         for name in ("greet_input.schema.json", "tools.json"):
             edit(root / "out" / name, '"type": "string"', f'"$ref": "{address}"')
-            assert f"out/{name}" in [each["file"] for each in findings() if each["rule"] == "schema-bounds"]
+            assert f"out/{name}" in [each["file"] for each in findings() if each["rule"] == "broken-reference"]
         assert select.select([listener], [], [], 0)[0] == []
 
 

@@ -136,7 +136,7 @@ def test_junk_in_a_file_is_a_finding_and_is_mended(root, file, junk):
 @pytest.mark.parametrize("file", [SCHEMA, CATALOG])
 def test_an_edit_that_passes_the_bounds_is_refused_by_name(root, file):
     edit(root / file, '"type": "string"', '"$ref": "other.json"')
-    assert ("schema-bounds", file, "greet", (*TEXT_TYPE[:3], "$ref")) in places(crossed(root))
+    assert ("broken-reference", file, "greet", (*TEXT_TYPE[:3], "$ref")) in places(crossed(root))
 
 
 @pytest.mark.parametrize(

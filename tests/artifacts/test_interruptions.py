@@ -133,7 +133,7 @@ def test_a_folder_swapped_for_a_link_redirects_no_write(root):
     with ThreadPoolExecutor(1) as pool:
         swapper = pool.submit(swap)
         try:
-            while published < 1000:
+            while published < 1000 and not swapper.done():
                 try:
                     publish(root, CHANGED if published % 2 else OLD)
                     published += 1

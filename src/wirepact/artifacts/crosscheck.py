@@ -66,7 +66,7 @@ def _schema_findings(folder: Folder, tool: dict[str, Any]) -> Iterator[Finding]:
         yield from (_finding(difference, folder.path / name) for difference in differences)
         if differences and (breach := bounds_breach(found)):
             yield Finding(
-                rule="schema-bounds",
+                rule=breach.rule,
                 tool=tool["name"],
                 path=(key, *breach.path),
                 message=breach.message,

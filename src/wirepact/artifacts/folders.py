@@ -69,9 +69,11 @@ class Folder:
 
     def names(self) -> list[str]:
         """What the folder holds, in order."""
-        with self._doing("list the folder", ""):
-            with os.scandir(self._at("") if self.handle is None else self.handle) as entries:
-                return sorted(entry.name for entry in entries)
+        with (
+            self._doing("list the folder", ""),
+            os.scandir(self._at("") if self.handle is None else self.handle) as entries,
+        ):
+            return sorted(entry.name for entry in entries)
 
     def read(self, name: str) -> bytes | None:
         """A regular file's content, or None when there is no such file."""

@@ -110,7 +110,7 @@ def catalog_problems(catalog: Catalog) -> Iterator[Problem]:
     for name, named in catalog.extras.get("types", {}).items():
         if breach := bounds_breach(named.get("schema")):
             message = f"The type {name}: {breach.message}"
-            yield Problem(None, Finding(rule="schema-bounds", path=breach.path, message=message, help=breach.help))
+            yield Problem(None, Finding(rule=breach.rule, path=breach.path, message=message, help=breach.help))
 
 
 def _name_findings(name: str, name_by_stem: dict[str, str]) -> Iterator[Finding]:
@@ -138,7 +138,7 @@ def _schema_findings(tool: dict[str, Any]) -> Iterator[Finding]:
         schema = tool.get(key)
         if isinstance(schema, dict):
             if breach := bounds_breach(schema):
-                yield finding("schema-bounds", (key, *breach.path), breach.message, breach.help)
+                yield finding(breach.rule, (key, *breach.path), breach.message, breach.help)
         elif schema is not None or key == "inputSchema":
             message = f"`{key}` is {'missing' if schema is None else 'not an object'}, so it cannot be described."
             yield finding("unusable-tool", (key,), message, 'Give the tool a JSON Schema there: {"type": "object"...}.')

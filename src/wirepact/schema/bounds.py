@@ -37,6 +37,11 @@ class Breach:
     message: str
     help: str
 
+    @property
+    def rule(self) -> str:
+        """The id under which it is reported."""
+        return "broken-reference" if self.path and self.path[-1] in REFERENCE_KEYWORDS else "schema-bounds"
+
 
 def bounds_breach(schema: Any) -> Breach | None:
     """The first limit that the schema passes, or the first reference that is not local. Takes any value."""
