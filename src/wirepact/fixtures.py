@@ -10,11 +10,19 @@ from urllib.parse import unquote
 from wirepact.errors import WirepactError
 from wirepact.findings import Example, Finding
 from wirepact.jsontext import dump_json, parse_json
+from wirepact.ruledoc import RuleDoc
 from wirepact.text import nearest, shown_path
 
 FIXTURES_FOLDER = "fixtures"
 
-_RULE = "invalid-fixture"
+INVALID_FIXTURE = RuleDoc(
+    id="invalid-fixture",
+    summary="A file under fixtures/ is not a fixture.",
+    why="The call that it was meant to save is neither checked nor run.",
+    fix='Write it as `{"arguments": {...}, "result": ..., "run": false}`, in fixtures/TOOL/NAME.json.',
+)
+
+_RULE = INVALID_FIXTURE.id
 _KEYS: dict[str, tuple[type, str]] = {
     "arguments": (dict, "an object"),
     "result": (object, "any value"),
@@ -122,7 +130,7 @@ def _read(path: Path) -> Fixture:
 
 def _problems(document: Any) -> Iterator[tuple[str, str]]:
     if not isinstance(document, dict):
-        yield "A fixture is a JSON object.", 'Write it as {"arguments": {...}, "result": ..., "run": false}.'
+        yield "A fixture is a JSON object.", INVALID_FIXTURE.fix
         return
     for key, value in document.items():
         if key not in _KEYS:

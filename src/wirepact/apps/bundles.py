@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from pathlib import Path
+from pathlib import Path, PurePath
 from urllib.parse import quote, unquote
 
 from wirepact.errors import WirepactError
@@ -14,7 +14,6 @@ _STAMP = re.compile(r"<!-- wirepact (?P<uri>\S+) (?P<source>\S+) (?P<digest>\w+)
 _SOURCE_FILE = re.compile(
     r"[^.].*\.([cm]?[jt]sx?|html|s?css|less|json|vue|svelte|svg|png|jpe?g|gif|webp|avif|woff2?|wasm)"
 )
-_NOT_SOURCE_FOLDERS = ("node_modules", "dist")
 
 
 def bundle_path(folder: Path, app_id: str) -> Path:
@@ -48,12 +47,22 @@ def read_bundle(folder: Path, app_id: str, uri: str) -> str:
     return html
 
 
+def is_source(path: PurePath) -> bool:
+    """Whether a change to this file, given from the App's folder, makes the bundle stale."""
+    is_product = path.name == "package-lock.json" or path.name.endswith(BUNDLE_SUFFIX)
+    return bool(_SOURCE_FILE.fullmatch(path.name)) and not is_product and all(map(_holds_source, path.parts[:-1]))
+
+
+def _holds_source(folder: str) -> bool:
+    return folder not in ("node_modules", "dist") and not folder.startswith(".")
+
+
 def _source_digest(source: Path) -> str:
     digest = hashlib.sha256()
     for parent, folders, names in os.walk(source):
-        folders[:] = sorted(name for name in folders if name not in _NOT_SOURCE_FOLDERS and not name.startswith("."))
-        for path in (Path(parent, name) for name in sorted(names) if _SOURCE_FILE.fullmatch(name)):
-            if path.is_file() and not path.name.endswith(BUNDLE_SUFFIX):
-                digest.update(os.fsencode(path.relative_to(source).as_posix()))
-                digest.update(hashlib.sha256(path.read_bytes()).digest())
+        folders[:] = sorted(filter(_holds_source, folders))
+        for path in (Path(parent, name).relative_to(source) for name in sorted(names)):
+            if is_source(path) and (source / path).is_file():
+                digest.update(os.fsencode(path.as_posix()))
+                digest.update(hashlib.sha256((source / path).read_bytes()).digest())
     return digest.hexdigest()[:16]

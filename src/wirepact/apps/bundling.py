@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from wirepact.apps.bundles import bundle_path, stamp
-from wirepact.apps.checks import app_folder, folder_problem
+from wirepact.apps.checks import app_folder, folder_finding
 from wirepact.apps.node import Progress, install_packages, run_tool, summary
 from wirepact.catalog import CATALOG_FILE, catalog_of_document
 from wirepact.errors import WirepactError
@@ -39,9 +39,8 @@ def bundle_app(manifest: Manifest, app: AppEntry, folder: Path, progress: Progre
 
 def ready_folder(manifest: Manifest, app: AppEntry, progress: Progress | None = None) -> Path:
     """The App's folder, with its packages installed."""
-    if problem := folder_problem(manifest, app):
-        line = manifest.line_of("apps", manifest.apps.index(app), "dir")
-        raise WirepactError.of("app-folder", problem[0], help=problem[1], file=manifest.file, line=line)
+    if finding := folder_finding(manifest, app):
+        raise WirepactError(finding)
     source = app_folder(manifest, app)
     install_packages(source, progress)
     return source
@@ -75,7 +74,7 @@ def _single_page(source: Path, out: Path) -> Path:
         raise WirepactError.of(
             _RULE,
             f"A host loads the page alone, but the App also needs {names}.",
-            help="Add vite-plugin-singlefile to the Vite config, and import assets in place of keeping them in public/.",
+            help="Add vite-plugin-singlefile to the Vite config, and import assets from outside public/.",
             file=shown_path(source / "index.html"),
         )
     return page

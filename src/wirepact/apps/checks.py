@@ -4,26 +4,50 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from wirepact.findings import Finding, Severity
+from wirepact.findings import Finding
 from wirepact.manifest import AppEntry, Manifest
-from wirepact.text import KeyPath, nearest
+from wirepact.ruledoc import RuleDoc
+from wirepact.text import nearest
 
-# Hosts paste these into a Content-Security-Policy, where a space or a semicolon would start something else.
+UNKNOWN_APP = RuleDoc(
+    id="unknown-app",
+    summary="A tool's `ui` names no App.",
+    why="Hosts would show the tool's result as text alone.",
+    fix="Declare the App under [[apps]], with an `id` and a `dir`.",
+)
+UNUSED_APP = RuleDoc(
+    id="unused-app",
+    severity="warning",
+    summary="No tool uses the App.",
+    why="A host opens an App only to show a tool's result, so this one is built and shipped for nothing.",
+    fix="Set `ui` to its id on a tool, or remove the App.",
+)
+UNREACHABLE_TOOL = RuleDoc(
+    id="unreachable-tool",
+    severity="warning",
+    summary="Only an App may call the tool, and the project has none.",
+    why="Hosts hide the tool from the model, so nothing can call it.",
+    fix="Remove `visibility`, or add an App.",
+)
+APP_FOLDER = RuleDoc(
+    id="app-folder",
+    summary="An App's `dir` is not a folder of its own, inside the project, with an index.html.",
+    why="The App's typed layer is generated there, and its bundle is made from that page.",
+    fix="Name the App's own folder, from the project's root. `wirepact new --template app` writes one to copy.",
+)
+APP_CSP = RuleDoc(
+    id="app-csp",
+    summary="An entry of an App's `csp` is not an origin.",
+    why="Hosts put these in a Content-Security-Policy, where anything else is dropped or opens more than was meant.",
+    fix="Write one origin to a string, with its scheme: `https://api.example.com` or `https://*.example.com`.",
+)
+
 _ORIGIN = re.compile(r"(https?|wss?)://(\*\.)?([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(:(\d+|\*))?(/[\w./%~-]*)?", re.ASCII)
 
 
 def app_findings(manifest: Manifest) -> list[Finding]:
     """Tools that name no App, Apps that no tool shows, and Apps that cannot be built or served as declared."""
-    findings = list(_tool_findings(manifest))
-    shown = {tool.ui for tool in manifest.tools}
-    for index, app in enumerate(manifest.apps):
-        if app.id not in shown:
-            message, fix = f"No tool uses the App {app.id!r}.", f'Set ui = "{app.id}" on a tool, or remove the App.'
-            findings.append(_finding(manifest, ("apps", index, "id"), "unused-app", message, fix, "warning"))
-        if problem := folder_problem(manifest, app):
-            findings.append(_finding(manifest, ("apps", index, "dir"), "app-folder", *problem))
-        findings += _origin_findings(manifest, index, app)
-    return findings
+    return [*_tool_findings(manifest), *(found for app in manifest.apps for found in _findings_of(manifest, app))]
 
 
 def app_folder(manifest: Manifest, app: AppEntry) -> Path:
@@ -31,20 +55,20 @@ def app_folder(manifest: Manifest, app: AppEntry) -> Path:
     return (manifest.root / app.dir).resolve()
 
 
-def folder_problem(manifest: Manifest, app: AppEntry) -> tuple[str, str] | None:
-    """Why the App's folder will not do, and the fix."""
+def folder_finding(manifest: Manifest, app: AppEntry) -> Finding | None:
+    """Why the App's folder will not do."""
     folder = app_folder(manifest, app)
-    if not folder.is_relative_to(manifest.root.resolve()):
-        return f"The folder {app.dir!r} lies outside the project.", "Move the App below the manifest's folder."
-    if not (folder / "index.html").is_file():
-        return (
-            f"There is no index.html in {app.dir!r}.",
-            "Name the App's folder, from the project's root. `wirepact new --template app` writes one to copy.",
-        )
     first = next(other for other in manifest.apps if app_folder(manifest, other) == folder)
-    if first.id != app.id:
-        return f"The Apps {first.id!r} and {app.id!r} share a folder.", "Give each its own, or make them one App."
-    return None
+    if not folder.is_relative_to(manifest.root.resolve()):
+        message = f"The folder {app.dir!r} lies outside the project."
+    elif not (folder / "index.html").is_file():
+        message = f"There is no index.html in {app.dir!r}."
+    elif first.id != app.id:
+        message = f"The Apps {first.id!r} and {app.id!r} share a folder."
+    else:
+        return None
+    line = manifest.line_of("apps", manifest.apps.index(app), "dir")
+    return APP_FOLDER.finding(message, file=manifest.file, line=line)
 
 
 def _tool_findings(manifest: Manifest) -> Iterator[Finding]:
@@ -52,24 +76,27 @@ def _tool_findings(manifest: Manifest) -> Iterator[Finding]:
     for index, tool in enumerate(manifest.tools):
         if tool.ui is not None and tool.ui not in ids:
             near = nearest(tool.ui, ids)
-            fix = f"Did you mean {near!r}?" if near else "Declare it under [[apps]], with an `id` and a `dir`."
-            yield _finding(manifest, ("tools", index, "ui"), "unknown-app", f"There is no App {tool.ui!r}.", fix)
+            yield UNKNOWN_APP.finding(
+                f"There is no App {tool.ui!r}.",
+                help=f"Did you mean {near!r}?" if near else UNKNOWN_APP.fix,
+                tool=tool.name,
+                file=manifest.file,
+                line=manifest.line_of("tools", index, "ui"),
+            )
         elif not ids and tool.visibility and "model" not in tool.visibility:
-            message, fix = "Only an App may call the tool, and there is none.", "Remove `visibility`, or add an App."
-            yield _finding(manifest, ("tools", index, "visibility"), "unreachable-tool", message, fix, "warning")
+            line = manifest.line_of("tools", index, "visibility")
+            yield UNREACHABLE_TOOL.finding(tool=tool.name, file=manifest.file, line=line)
 
 
-def _origin_findings(manifest: Manifest, index: int, app: AppEntry) -> Iterator[Finding]:
+def _findings_of(manifest: Manifest, app: AppEntry) -> Iterator[Finding]:
+    keys = ("apps", manifest.apps.index(app))
+    if not any(tool.ui == app.id for tool in manifest.tools):
+        line = manifest.line_of(*keys, "id")
+        yield UNUSED_APP.finding(f"No tool uses the App {app.id!r}.", file=manifest.file, line=line)
+    if finding := folder_finding(manifest, app):
+        yield finding
     for key, origins in app.csp.items():
         for origin in origins:
             if not _ORIGIN.fullmatch(origin):
-                fix = "Write one origin to a string, with its scheme: https://api.example.com or https://*.example.com."
-                yield _finding(manifest, ("apps", index, "csp", key), "app-csp", f"{origin!r} is not an origin.", fix)
-
-
-def _finding(
-    manifest: Manifest, keys: KeyPath, rule: str, message: str, fix: str, severity: Severity = "violation"
-) -> Finding:
-    tool = manifest.tools[int(keys[1])].name if keys[0] == "tools" else None
-    line = manifest.line_of(*keys)
-    return Finding(rule=rule, severity=severity, tool=tool, message=message, help=fix, file=manifest.file, line=line)
+                line = manifest.line_of(*keys, "csp", key)
+                yield APP_CSP.finding(f"{origin!r} is not an origin.", file=manifest.file, line=line)

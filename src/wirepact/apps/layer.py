@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wirepact.apps.attach import apps_may_call
-from wirepact.apps.checks import app_folder, folder_problem
+from wirepact.apps.checks import app_folder, folder_finding
 from wirepact.catalog import MARKER, Catalog
 from wirepact.manifest import AppEntry, Manifest
 
@@ -20,7 +20,7 @@ def app_files(manifest: Manifest, catalog: Catalog, folder: Path) -> dict[str, b
     return {
         (app_folder(manifest, app) / LAYER_FILE).relative_to(root).as_posix(): _render(manifest, app, catalog, folder)
         for app in manifest.apps
-        if not folder_problem(manifest, app)
+        if not folder_finding(manifest, app)
     }
 
 

@@ -5,6 +5,7 @@ import {
   applyHostStyleVariables,
   type AppEventMap,
   type McpUiHostContext,
+  type StandardSchemaV1,
 } from "@modelcontextprotocol/ext-apps";
 
 /** The tools whose results the host shows in this App. */
@@ -28,12 +29,14 @@ export type Pushed =
   | { [Name in ShownTool]: Outcome<Output<Name>> & { tool: Name; input: Input<Name> | undefined } }[ShownTool]
   | (Outcome<Output<ShownTool>> & { tool: undefined; input: Input<ShownTool> | undefined });
 
-type Arguments<Name extends CallableTool> = {} extends Input<Name> ? [input?: Input<Name>] : [input: Input<Name>];
-type Call<Name extends CallableTool> = Name extends unknown ? [name: Name, ...Arguments<Name>] : never;
+/** Where the name may be one of several, the arguments must suit them all. */
+type InputOfEach<Name extends CallableTool> =
+  (Name extends unknown ? (input: Input<Name>) => void : never) extends (input: infer Each) => void ? Each : never;
+type Arguments<Value> = {} extends Value ? [input?: Value] : [input: Value];
 
 export type Host = {
   /** Calls one of the server's tools. It never rejects: a failure is an outcome. */
-  callTool<Name extends CallableTool>(...call: [name: Name, input?: unknown] & Call<Name>): Promise<Outcome<Output<Name>>>;
+  callTool<Name extends CallableTool>(name: Name, ...input: Arguments<InputOfEach<Name>>): Promise<Outcome<Output<Name>>>;
   /** The bridge itself, for all else that a host offers: links, messages, display modes. */
   app: App;
 };
@@ -47,12 +50,19 @@ export type Listeners = {
 
 type ToolResult = AppEventMap["toolresult"];
 
+// The bridge's own `callServerTool` refuses a result that is not an object, which current servers may send.
+const ANY_RESULT: StandardSchemaV1<ToolResult> = {
+  "~standard": { version: 1, vendor: "wirepact", validate: (value) => ({ value: value as ToolResult }) },
+};
+
 /** Connects to the host, and keeps the document in its theme. */
 export async function connect(listeners: Listeners = {}): Promise<Host> {
   const app = new App(APP_INFO);
   const callTool = async (name: string, input: Record<string, unknown> = {}): Promise<Outcome<unknown>> => {
     try {
-      return readResult([name], await app.callServerTool({ name, arguments: input }));
+      const request = { method: "tools/call", params: { name, arguments: input } };
+      const options = { onprogress: () => {}, resetTimeoutOnProgress: true };
+      return readResult([name], await app.request(request, ANY_RESULT, options));
     } catch (error) {
       return { status: "error", text: error instanceof Error ? error.message : String(error) };
     }
@@ -95,7 +105,7 @@ export function unreachable(value: never): never {
 
 /** The outcome in a result that came from one of these tools. */
 function readResult(tools: readonly string[], result: ToolResult): Outcome<unknown> {
-  const texts = result.content.flatMap((block) => (block.type === "text" ? [block.text] : []));
+  const texts = (result.content ?? []).flatMap((block) => (block.type === "text" ? [block.text] : []));
   const text = texts.join("\n");
   if (result.isError) return { status: "error", text: text || "The tool failed." };
 
