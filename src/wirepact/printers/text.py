@@ -79,7 +79,7 @@ def _entry(repeats: _Repeats) -> Iterator[str]:
 
 
 def _where(finding: Finding) -> str:
-    return "  ".join(filter(None, (finding.line and finding.place, format_path(finding.path or ()))))
+    return "  ".join(filter(None, (finding.place if finding.line else None, format_path(finding.path or ()))))
 
 
 def _listed(items: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from typing_extensions import TypedDict
 
 from wirepact.ruledoc import RuleDoc
-from wirepact.rules.terms import Advised, Holds, term_of
+from wirepact.rules.terms import COMPUTED, Advised, Holds, term_of
 
 BLANK_NAME = RuleDoc(
     id="blank-name",
@@ -47,10 +47,10 @@ UNDESCRIBED_PROPERTY = RuleDoc(
     fix="Describe each argument: its meaning, unit and form.",
 )
 
-NonBlankString = Annotated[str, Holds(str.strip, otherwise="is blank", stand_in="<computed>")]
+NonBlankString = Annotated[str, Holds(str.strip, otherwise="is blank", stand_in=COMPUTED)]
 
 
-class Property(TypedDict, extra_items=Any):
+class Property(TypedDict, extra_items=Any):  # type: ignore[call-arg]
     """The schema of one argument."""
 
     description: NotRequired[Annotated[Any, Advised(NonBlankString), UNDESCRIBED_PROPERTY]]
@@ -59,14 +59,14 @@ class Property(TypedDict, extra_items=Any):
 Properties = Annotated[dict[str, Annotated[Property, INVALID_PROPERTY]], Holds(len, otherwise="is empty")]
 
 
-class RootInputSchema(TypedDict, extra_items=Any):
+class RootInputSchema(TypedDict, extra_items=Any):  # type: ignore[call-arg]
     """The schema of a tool's arguments."""
 
     type: Literal["object"]
     properties: Annotated[Properties, NO_PROPERTIES]
 
 
-class RootToolDef(TypedDict, extra_items=Any):
+class RootToolDef(TypedDict, extra_items=Any):  # type: ignore[call-arg]
     """A tool that is fit to be served at a root `tools/list`."""
 
     name: Annotated[NonBlankString, BLANK_NAME]

@@ -10,7 +10,8 @@ from wirepact.ruledoc import RuleDoc
 from wirepact.rules.quoting import kind_of, quoted
 from wirepact.text import KeyPath
 
-STAND_IN_KEY = "<computed>"
+COMPUTED = "<computed>"
+"""Stands in for a string that the source text does not decide."""
 
 _MISSING: Any = object()
 
@@ -64,7 +65,7 @@ class Term:
     def stand_in(self) -> Any:
         """A value that conforms."""
         if self.each:
-            return {STAND_IN_KEY: self.each.stand_in()}
+            return {COMPUTED: self.each.stand_in()}
         if self.keys:
             return {key: term.stand_in() for key, term in self.keys.items()}
         return self.holds and self.holds.stand_in
@@ -87,7 +88,7 @@ class Term:
             yield self._break(path, f"{name} is {kind_of(value)}, not {'an object' if is_object else 'a string'}.")
         elif self.holds and not self.holds.test(value):
             yield self._break(path, f"{name} {self.holds.otherwise}.")
-        elif is_object:
+        elif not isinstance(value, str):
             yield from self.breaks_inside(value, path)
 
     def _break(self, path: KeyPath, message: str) -> Break:

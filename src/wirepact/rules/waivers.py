@@ -38,6 +38,6 @@ def unknown_rule(rule: str, known: Iterable[str]) -> Finding:
     near = nearest(rule, known)
     return Finding(
         rule="unknown-rule",
-        message=f"`{rule}` is not a rule of `wirepact check`.",
+        message=f"`{rule}` is not a known rule.",
         help=f"Did you mean `{near}`?" if near else "`wirepact explain` lists the rules.",
     )
