@@ -95,7 +95,7 @@ def _trouble(error: BaseException, request: Request, *, is_connected: bool) -> T
     if isinstance(error, TimeoutError):
         return (
             f"The server did not {'list all its tools' if is_connected else 'answer'} within {request.timeout:g} s.",
-            "Check that it is an MCP server. If it is slow, raise --timeout (before any `--`) or the manifest's `timeout`.",
+            "Check that it speaks MCP. If it is slow, raise --timeout (before any `--`) or the manifest's `timeout`.",
         )
     if isinstance(error, MCPError) and is_connected and error.code == METHOD_NOT_FOUND:
         return "The server offers no tools: it does not know tools/list.", "Check that this is the right server."

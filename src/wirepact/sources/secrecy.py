@@ -78,6 +78,11 @@ def label_of(source: Source) -> str:
     return command if len(command) <= 200 else f"{command[:197]}..."
 
 
+def is_secret_name(name: str) -> bool:
+    """Whether a variable, an option or a header of this name holds a secret."""
+    return bool(re.search(rf"{_NAME}$", name))
+
+
 class Mask:
     """Hides a request's secrets in what its server says."""
 
@@ -118,11 +123,7 @@ def _any_of(values: list[str]) -> re.Pattern[str]:
 def _is_credential(name: str, value: str) -> bool:
     """Named as a secret, and unlike a word that a description would hold anyway."""
     unlike_a_word = len(value) >= 20 or (len(value) >= 8 and any(map(str.isdigit, value)))
-    return unlike_a_word and _is_secret_name(name)
-
-
-def _is_secret_name(name: str) -> bool:
-    return bool(re.search(rf"{_NAME}$", name))
+    return unlike_a_word and is_secret_name(name)
 
 
 def _credentials_in(environment: Mapping[str, str]) -> dict[str, str]:
@@ -136,7 +137,7 @@ def _in_address(text: str, start: int, end: int) -> Iterator[Secret]:
 
 def _in_argument(argument: str, before: str, known: Mapping[str, str]) -> Iterator[Secret]:
     if re.fullmatch(r"--?[\w-]+", before) and not argument.startswith("-"):
-        if _is_secret_name(before):
+        if is_secret_name(before):
             yield from _all_but_scheme(argument, before)
         elif before in ("--header", "-H") and (header := re.match(r"([\w-]+): *", argument)):
             yield from _all_but_scheme(argument, header[1], header.end())
