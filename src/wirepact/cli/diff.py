@@ -1,0 +1,43 @@
+"""`wirepact diff`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from wirepact.cli.options import dir_option, format_option, strict_option
+from wirepact.cli.output import chosen_format, progress, say
+from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option, sources_argument, timeout_option
+
+
+@click.command("diff", cls=SourcesCommand)
+@sources_argument("OLD [NEW]", most=2)
+@click.option("--accept", multiple=True, metavar="ID", help="Accept a reviewed break by its id; repeat it for more.")
+@strict_option
+@format_option("markdown")
+@dir_option
+@header_option
+@timeout_option
+def command(
+    sources: Sources,
+    accept: tuple[str, ...],
+    strict: bool,
+    directory: Path | None,
+    headers: dict[str, str],
+    timeout: float,
+) -> None:
+    """Find the changes that break a server's clients.
+
+    OLD and NEW are each a JSON file, `-` for standard input, an http(s) URL, `module:name`, `file.py:name` or
+    `git:REF`. A stdio server's command goes last, after `--`. NEW defaults to this project as it is now.
+    """
+    from wirepact.gates.diff import diff_sources
+    from wirepact.printers import render
+
+    report = diff_sources(*sources, directory=directory, accept=accept, headers=headers, timeout=timeout)
+    say(render(report, chosen_format()))
+    if report.advice and chosen_format() in ("text", "markdown"):
+        say(report.advice)
+    elif report.advice:
+        progress(report.advice)
+    sys.exit(0 if report.passes(strict=strict) else 1)
