@@ -112,6 +112,21 @@ CASES = {
         [{"a": ["b", {"c": []}]}],
         [{"a": ["b", {"c": 1}]}],
     ),
+    "recursion in a tuple's optional item": (
+        {"type": "array", "prefixItems": [STRING, {"type": "array", "items": {"$ref": "#"}}], "minItems": 1},
+        [["a"], ["a", [["b", []]]]],
+        [["a", [[1]]]],
+    ),
+    "recursion in a tuple's rest": (
+        {"type": "array", "prefixItems": [STRING], "items": {"type": "array", "items": {"$ref": "#"}}},
+        [["a", [["b"]], []]],
+        [["a", [[1]]]],
+    ),
+    "recursion in both": (
+        {"type": "array", "prefixItems": [{"type": "array", "items": {"$ref": "#"}}], "items": {"$ref": "#"}},
+        [[[[]], []]],
+        [[[], 1]],
+    ),
     "odd keys": (
         record(["a-b"], **dict.fromkeys(["a-b", "", "1", "new", 'q"\\\n\u2028', "é", "$ref", "__proto__"], NUMBER)),
         [{"a-b": 1, "": 2, "1": 3, "new": 4, 'q"\\\n\u2028': 5, "é": 6, "$ref": 7, "__proto__": 8}],

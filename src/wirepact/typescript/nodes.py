@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -86,6 +86,15 @@ def intersection(nodes: Iterable[Node]) -> Node:
 def alternatives(node: Node) -> tuple[Node, ...]:
     """The members of a union; of anything else, itself."""
     return node.members if isinstance(node, Combination) and node.operator == "|" else (node,)
+
+
+def outermost_uses(node: Node) -> Iterator[int]:
+    """The uses that are inside no object or array."""
+    if isinstance(node, int):
+        yield node
+    elif isinstance(node, Combination):
+        for member in node.members:
+            yield from outermost_uses(member)
 
 
 def _combined(operator: Literal["|", "&"], nodes: Iterable[Node], *, neutral: str, absorbing: str) -> Node:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wirepact.typescript.naming import Names
-from wirepact.typescript.nodes import NEVER, Array, Combination, Definition, Doc, Node, Object, Property
+from wirepact.typescript.nodes import NEVER, Array, Combination, Definition, Doc, Node, Object, Property, outermost_uses
 from wirepact.typescript.quoting import comment_lines, property_key
 from wirepact.typescript.widths import Widths
 
@@ -84,12 +84,16 @@ class Printer:
 
     def _tuple(self, node: Array, place: _Place, beside: int) -> str:
         inner = place.indented()
-        items = [
-            self._type(item, inner) if index < node.required else f"{self._operand(item, inner)}?"
-            for index, item in enumerate(node.leading)
-        ]
-        if node.rest != NEVER:
-            items.append(f"...{self._array(node.rest, inner, 0)}")
+        required = [self._type(item, inner) for item in node.leading[: node.required]]
+        optional = [self._operand(item, inner) for item in node.leading[node.required :]]
+        rest = [] if node.rest == NEVER else [self._operand(node.rest, inner)]
+        # The compiler takes `type A = [A[]?]` for circular, unless the item has a label or the rest names a type.
+        rest_is_named = any(self._names.of(place.within.uses[use]) for use in outermost_uses(node.rest))
+        if not rest_is_named and any("[" in item for item in optional + rest):
+            marked = [f": {item}" for item in required] + [f"?: {item}" for item in optional]
+            items = [f"item{index}{item}" for index, item in enumerate(marked)] + [f"...rest: {r}[]" for r in rest]
+        else:
+            items = required + [f"{item}?" for item in optional] + [f"...{item}[]" for item in rest]
         line = f"[{', '.join(items)}]"
         return line if place.fits(" " * beside + line) else _block("[", [f"{item}," for item in items], "]")
 

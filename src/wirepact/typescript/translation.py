@@ -260,7 +260,7 @@ class Translation:
         least, most = schema.get("minItems"), schema.get("maxItems")
         if isinstance(most, int) and 0 <= most <= len(leading):
             leading, rest = leading[:most], False
-        required = min(least, len(leading)) if isinstance(least, int) else 0
+        required = min(least, len(leading)) if isinstance(least, int) and least > 0 else 0
         return Array(tuple([self._node(item, depth) for item in leading]), required, self._node(rest, depth))
 
 

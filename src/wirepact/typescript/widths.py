@@ -1,10 +1,10 @@
 """Keeps intersections of unions small enough to compile: the compiler multiplies them out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from graphlib import TopologicalSorter
 
-from wirepact.typescript.nodes import Combination, Definition, Node
+from wirepact.typescript.nodes import Combination, Definition, Node, outermost_uses
 
 MAX_WIDTH = 10_000
 """The members that one intersection may multiply out to. The compiler gives up at 100,000."""
@@ -23,7 +23,7 @@ class Widths:
     @cached_property
     def _measured(self) -> dict[Definition, int]:
         # The bounds refuse a reference that leads back to itself for the same value, so there is an order.
-        needs = {each: [each.uses[place] for place in _outermost_uses(each.body)] for each in self._definitions}
+        needs = {each: [each.uses[place] for place in outermost_uses(each.body)] for each in self._definitions}
         widths: dict[Definition, int] = {}
         for definition in TopologicalSorter(needs).static_order():
             widths[definition] = self._width(definition.body, definition, widths)
@@ -48,11 +48,3 @@ class Widths:
                 kept.append(member)
                 product *= width
         return kept, product
-
-
-def _outermost_uses(node: Node) -> Iterator[int]:
-    if isinstance(node, int):
-        yield node
-    elif isinstance(node, Combination):
-        for member in node.members:
-            yield from _outermost_uses(member)
