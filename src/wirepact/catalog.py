@@ -1,10 +1,12 @@
 """The catalog: tool definitions exactly as `tools/list` carries them. Everything meets in this value."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from wirepact.errors import WirepactError
+from wirepact.text import KeyPath
 
 CATALOG_FILE = "tools.json"
 EXTRAS_KEY = "x-wirepact"
@@ -53,6 +55,17 @@ class Catalog:
     def document(self) -> dict[str, Any]:
         """The content of `tools.json`."""
         return {EXTRAS_KEY: {"$comment": MARKER, "format": FORMAT, **self.extras}, "tools": self.tools}
+
+
+@dataclass(frozen=True, slots=True)
+class Derived:
+    """A project's current catalog, and where it comes from."""
+
+    catalog: Catalog
+    folder: Path
+    """Where the generated files go."""
+    locate: Callable[[str, KeyPath], tuple[str, int] | None] = lambda tool, path: None
+    """The Python file and line behind a path in a tool's definition."""
 
 
 _EXTRAS_SCHEMA = {

@@ -45,7 +45,7 @@ def _search_first(*folders: Path) -> None:
 
 
 def _import_file(path: Path, root: Path) -> ModuleType:
-    packages = []
+    packages: list[str] = []
     folder = path.parent
     while (folder / "__init__.py").is_file():
         packages.insert(0, folder.name)
@@ -74,12 +74,7 @@ def _importing(name: str, root: Path) -> Iterator[None]:
         with redirect_stdout(sys.stderr):
             yield
     except WirepactError as error:
-        if all(finding.file for finding in error.findings):
-            raise
-        from dataclasses import replace
-
-        file, line = users_line(error)
-        raise WirepactError(*(f if f.file else replace(f, file=file, line=line) for f in error.findings)) from None
+        raise error.placed(*users_line(error)) from None
     except (Exception, SystemExit) as error:
         raise WirepactError(_import_finding(error, name, root)) from None
 

@@ -16,7 +16,13 @@ Problem = tuple[KeyPath, str, str]
 """The key, the cause and the fix."""
 
 _MAX_DEPTH = 32
-_TOML_TYPES = {"string": "a string", "boolean": "true or false", "array": "an array", "object": "a table"}
+_TOML_TYPES = {
+    "string": "a string",
+    "boolean": "true or false",
+    "array": "an array",
+    "object": "a table",
+    "number": "a number",
+}
 
 
 def manifest_problems(table: Any) -> list[Problem]:
@@ -101,7 +107,7 @@ def _conflicts(table: dict[str, Any]) -> Iterator[Problem]:
             "`contracts` is missing.",
             'Name the package of your types, as in contracts = "shop.contracts".',
         )
-    for key in ("out", "env", "headers"):
+    for key in ("out", "env", "headers", "timeout"):
         if key in table:
             yield (key,), f"`{key}` goes only with `source`.", "Remove it: it is for an adopted server."
     yield from _repeats(table, "tools", "name")

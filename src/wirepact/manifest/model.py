@@ -56,6 +56,7 @@ class Manifest:
     out: str | None = None
     env: Mapping[str, str] = field(default_factory=dict)
     headers: Mapping[str, str] = field(default_factory=dict)
+    timeout: float | None = None
     ignore: Sequence[str] = ()
     hosts: Sequence[str] = ()
     accept: Sequence[str] = ()

@@ -1,0 +1,1 @@
+"""One function for each kind of core schema, which gives its shape."""

@@ -1,0 +1,62 @@
+"""Types whose shape the user has declared with `WireAs`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from wirepact.contracts.flaws import guarded
+from wirepact.contracts.hints import Declared, class_of
+from wirepact.contracts.reading import Reading, core_of
+from wirepact.contracts.shape import VALIDATOR_WRAPPERS, Core, Shape, after, bare, encoder, without
+
+_FIELD_WRAPPERS = ("default", "nullable", "missing-sentinel", "definitions", "definition-ref")
+
+
+def is_the_types_own(reading: Reading, core: Core, declared: Declared) -> bool:
+    """Whether the node is where the type begins, under the field's default and the user's validators."""
+    if core["type"] in _FIELD_WRAPPERS:
+        return False
+    return core["type"] not in VALIDATOR_WRAPPERS or _validators_on(core) <= _validators_on(core_of(declared.type))
+
+
+def _validators_on(core: Core) -> int:
+    if core["type"] == "definitions":
+        return _validators_on(core["schema"])
+    return 1 + _validators_on(core["schema"]) if core["type"] in VALIDATOR_WRAPPERS else 0
+
+
+def read_declared(reading: Reading, core: Core, declared: Declared) -> Shape:
+    marker, cls = declared.marker, class_of(declared.type) or object
+    wire = reading.read(core_of(marker.wire_type), marker.wire_type)
+    half = "encode" if reading.sends else "decode"
+    if getattr(marker, half) is None and core["type"] == "is-instance" and "serialization" not in core:
+        return reading.refuse(
+            f"Its WireAs has no `{half}`, and {cls.__name__} has no way of its own.", f"Pass {half}=... to WireAs."
+        )
+    own = reading.pydantics_own(without(core, "ref"))
+    if reading.sends:
+        if marker.encode:
+            return Shape(wire.schema, encoder(cls, guarded(marker.encode), return_schema=wire.core))
+        return Shape(
+            wire.schema, encoder(cls, guarded(lambda value: own().to_python(value, mode="json", by_alias=True)))
+        )
+    if marker.decode is None:
+        return Shape(wire.schema, after(lambda value: own().validate_python(value), {"type": "any"}))
+    decoded = after(_decoding(marker.decode, cls), wire.core)
+    # Constraints on a plain type still hold. A type with validators of its own expects the undecoded form.
+    if core["type"] in ("int", "float", "decimal", "str", "bytes", "date", "datetime", "time", "timedelta"):
+        decoded = {"type": "chain", "steps": [decoded, bare(core)]}
+    return Shape(wire.schema, decoded, guarded(marker.encode) if marker.encode else None)
+
+
+def _decoding(decode: Callable[[Any], Any], cls: type) -> Callable[[Any], Any]:
+    """A parser says no in many ways, and each means that the argument is wrong."""
+
+    def run(value: Any) -> Any:
+        try:
+            return decode(value)
+        except ValueError:
+            raise
+        except (ArithmeticError, LookupError, TypeError) as error:
+            raise ValueError(f"not a valid {cls.__name__}") from error
+
+    return run

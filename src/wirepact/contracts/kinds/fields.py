@@ -1,0 +1,112 @@
+"""The fields of a model, dataclass or TypedDict, as the properties of an object."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from operator import is_
+from typing import Any
+
+from pydantic_core import MISSING
+
+from wirepact.contracts.defaults import NOT_PUBLISHED, publishable_default
+from wirepact.contracts.keywords import with_keywords
+from wirepact.contracts.kinds.omit_empty import emptiness_of, has_omit_empty
+from wirepact.contracts.reading import Reading
+from wirepact.contracts.shape import Core, JsonSchema, Shape, without
+from wirepact.contracts.source import Attribute, Place
+
+_ALIASES = ("validation_alias", "serialization_alias", "alias")
+
+
+@dataclass
+class Fields:
+    """Collects one class's fields."""
+
+    reading: Reading
+    cls: type | None
+    hints: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        self.properties: dict[str, JsonSchema] = {}
+        self.required: list[str] = []
+        self._bodies = self.reading.sources.class_bodies(self.cls) if self.cls else []
+
+    def add(self, name: str, field: Core) -> Core:
+        """Adds the field's property if it travels in this direction, and gives its rewritten core schema."""
+        is_computed = field["type"] == "computed-field"
+        slot = "return_schema" if is_computed else "schema"
+        if self.reading.sends and (field.get("serialization_exclude") or field.get("init_only")):
+            return field | {slot: {"type": "any"}, "serialization_exclude": True}
+        if not self.reading.sends and field.get("init") is False:
+            return field | {slot: _default_of(field[slot]) | {"schema": {"type": "any"}}}
+
+        key = (field.get("serialization_alias") or field.get("alias") or name) if self.reading.sends else None
+        key = key or self._input_key(name, field)
+        shape, own, is_required = self._read(name, key or name, field, field[slot])
+        if key is None:
+            shape = self.reading.refuse("Its alias is a path, which no one property can state.", "Use a plain alias.")
+        elif key in self.properties:
+            shape = self.reading.refuse(f"Two fields travel as {key!r}.", "Give one of them another alias.")
+        self.properties[key or name] = shape.schema
+        if is_required:
+            self.required.append(key or name)
+        alias = ("alias" if is_computed else "serialization_alias") if self.reading.sends else "validation_alias"
+        notes = {"key": key, "is_required": is_required, "default": _default_of(field[slot])}
+        return without(field, *_ALIASES) | {slot: shape.core, alias: key or name, "metadata": notes, **own}
+
+    def _input_key(self, name: str, field: Core) -> str | None:
+        alias, config = field.get("validation_alias"), self.reading.scope.config
+        if alias is None or config.get("validate_by_alias") is False:
+            return name
+        if isinstance(alias, str):
+            return alias
+        paths = alias if isinstance(alias[0], list) else [alias]
+        return next((path[0] for path in paths if len(path) == 1), name if config.get("validate_by_name") else None)
+
+    def _read(self, name: str, key: str, field: Core, core: Core) -> tuple[Shape, Core, bool]:
+        """The field's shape, what changes on its core schema, and whether it is always there."""
+        reading, scope, hint = self.reading, self.reading.scope, self.hints.get(name)
+        declarations = [body[name] for body in self._bodies if name in body]
+        scope.field, scope.wire_key, scope.may_omit = name, key, has_omit_empty(hint)
+        scope.definition.field_places[key] = partial(_place_of, declarations)
+        shape = reading.read(core, hint)
+        doc = next((declaration.doc for declaration in declarations if declaration.doc), None)
+        shape = with_keywords(shape, field.get("metadata"), doc)
+
+        has_default = bool(_default_of(core).keys() & {"default", "default_factory"})
+        own: Core = {}
+        if reading.sends:
+            is_required = field.get("required", True) and not (has_default and scope.own_fields)
+            if reading.beneath(core)["type"] == "missing-sentinel":
+                own["serialization_exclude_if"] = _either(field, partial(is_, MISSING))
+        else:
+            is_required = field.get("required", True) and not has_default
+            if "default" in core and reading.sources.readable:
+                default = publishable_default(core["default"], declarations, reading.sources)
+                if default is not NOT_PUBLISHED:
+                    shape = shape.saying()
+                    reading.defaults.append((shape.schema, shape.spell(default) if shape.spell else default))
+        if scope.may_omit:
+            emptiness = emptiness_of(reading, core)
+            if isinstance(emptiness, Shape):
+                return emptiness, own, False
+            if reading.sends:
+                own["serialization_exclude_if"] = _either(field, emptiness.test)
+            elif is_required:
+                shape = shape.around({"type": "default", "schema": shape.core, "default_factory": emptiness.make})
+                own = {"required": False} if "required" in field else {}
+        may_be_left_out = scope.may_omit or (reading.sends and (own | field).get("serialization_exclude_if"))
+        return shape, own, is_required and not may_be_left_out
+
+
+def _default_of(core: Core) -> Core:
+    return without(core, "serialization", "metadata") if core["type"] == "default" else {"type": "default"}
+
+
+def _place_of(declarations: list[Attribute]) -> Place | None:
+    return declarations[0].place if declarations else None
+
+
+def _either(field: Core, test: Any) -> Any:
+    theirs = field.get("serialization_exclude_if")
+    return (lambda value: test(value) or theirs(value)) if theirs else test

@@ -1,0 +1,140 @@
+"""Decides, for each node of a core schema, which kind of type it is."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pydantic import Secret, SecretBytes, SecretStr
+
+from wirepact.contracts.hints import Declared, alias_value, class_of, doc_in, is_named_alias, is_type_alias, split
+from wirepact.contracts.keywords import with_keywords
+from wirepact.contracts.kinds import choices, containers, records, scalars, standard, unions, wrappers
+from wirepact.contracts.kinds.as_string import read_as_string
+from wirepact.contracts.kinds.declared import is_the_types_own, read_declared
+from wirepact.contracts.kinds.serializers import is_secret, read_serializer
+from wirepact.contracts.markers import AS_STRING_KEY, WIRE_AS_KEY, OmitEmptyMarker, WireAs
+from wirepact.contracts.naming import named_alias
+from wirepact.contracts.reading import Reading
+from wirepact.contracts.shape import REFUSAL_KEY, VALIDATOR_WRAPPERS, Core, Definition, Shape, without
+
+_KINDS: dict[str, Callable[[Reading, Core, Any], Shape]] = {
+    "any": scalars.read_any,
+    "none": scalars.read_none,
+    "bool": scalars.read_bool,
+    "int": scalars.read_number,
+    "float": scalars.read_number,
+    "str": scalars.read_str,
+    "literal": choices.read_literal,
+    "enum": choices.read_enum,
+    "bytes": standard.read_bytes,
+    "decimal": standard.read_decimal,
+    "date": standard.read_date,
+    "time": standard.read_time,
+    "datetime": standard.read_datetime,
+    "timedelta": standard.read_timedelta,
+    "uuid": standard.read_uuid,
+    **dict.fromkeys(("url", "multi-host-url"), standard.read_url),
+    **dict.fromkeys(("list", "deque", "generator"), containers.read_list),
+    **dict.fromkeys(("set", "frozenset"), containers.read_set),
+    "tuple": containers.read_tuple,
+    **dict.fromkeys(("dict", "frozendict", "ordered-dict", "counter"), containers.read_mapping),
+    **dict.fromkeys(records.RECORDS, records.read_record),
+    "union": unions.read_union,
+    "tagged-union": unions.read_tagged_union,
+    **dict.fromkeys(("default", "custom-error", *VALIDATOR_WRAPPERS), wrappers.read_wrapper),
+    "function-plain": wrappers.read_plain_validator,
+    "nullable": wrappers.read_nullable,
+    "missing-sentinel": wrappers.read_missing,
+    "lax-or-strict": wrappers.read_lax,
+    "json-or-python": wrappers.read_json_branch,
+    "json": wrappers.read_json_text,
+    "chain": wrappers.read_chain,
+    "definitions": wrappers.read_definitions,
+    "definition-ref": wrappers.read_reference,
+}
+_LEAD_TO_AN_ALIAS = ("default", "definitions", "definition-ref", *VALIDATOR_WRAPPERS)
+_BUILT_FROM_FUNCTIONS = ("lax-or-strict", "function-plain", "function-after", "function-wrap")
+_PLAIN_CLASSES = frozenset({str, int, float, bool})
+
+
+class Reader(Reading):
+    """Each step below takes what it knows from a node, and hands the rest to the next."""
+
+    def read(self, core: Core, hint: Any = None) -> Shape:
+        if len(core) == 1 and isinstance(hint, type) and hint in _PLAIN_CLASSES and not self.wire_shapes:
+            return _KINDS.get(core["type"], wrappers.read_unknown)(self, core, hint)
+        hint, notes = split(hint)
+        if not self.scope.may_omit and any(isinstance(note, OmitEmptyMarker) for note in notes):
+            return self.refuse(
+                "OmitEmpty stands where there is no field to leave out.",
+                "Put it around the field's whole type, as in OmitEmpty[list[str]].",
+            )
+        metadata = core.get("metadata")
+        if metadata and AS_STRING_KEY in metadata:
+            return with_keywords(read_as_string(self, core, hint), None, doc_in(notes))
+        shape = self._alias(core, hint) if is_named_alias(hint) else self._declared(core, hint)
+        return with_keywords(shape, metadata, doc_in(notes)) if metadata or notes else shape
+
+    def _alias(self, core: Core, hint: Any) -> Shape:
+        leads_on = core["type"] in _LEAD_TO_AN_ALIAS if is_type_alias(hint) else core["type"] == "default"
+        if leads_on and "ref" not in core:
+            return self._serialized(core, hint)
+        if is_type_alias(hint) and "ref" not in core:
+            # AsString has made another type of it.
+            return self.read(core, alias_value(hint))
+        named = named_alias(hint)
+
+        def fill(definition: Definition) -> Shape:
+            value = alias_value(hint)
+            if statement := self.sources.global_named(named.module, named.qualname):
+                definition.doc, definition.place = statement.doc, lambda: statement.place
+            shape = self.read(without(core, "ref"), value)
+            definition.doc = definition.doc or shape.schema.get("description")
+            return shape
+
+        if not is_type_alias(hint) and "serialization" in core and self.sends:
+            return self.read(core, alias_value(hint))
+        return self.define((named, core.get("ref") or id(core)), named, fill)
+
+    def _declared(self, core: Core, hint: Any) -> Shape:
+        if WIRE_AS_KEY in core.get("metadata", ()):
+            marker, source = core["metadata"][WIRE_AS_KEY]
+            [inner] = core["steps"]
+            if "serialization" in core and core["serialization"].get("function") is not marker.encode:
+                inner = inner | {"serialization": core["serialization"]}
+            return self.read(inner, Declared(marker, split(source)[0]))
+        if self.wire_shapes and not isinstance(hint, Declared):
+            cls = class_of(hint) or core.get("cls")
+            if isinstance(marker := self.declared_for(cls), WireAs):
+                hint = Declared(marker, hint if class_of(hint) else cls)
+        if not isinstance(hint, Declared):
+            return self._serialized(core, hint)
+        if is_the_types_own(self, core, hint) or (self.sends and "serialization" in core and not hint.marker.encode):
+            return read_declared(self, core, hint)
+        return self._serialized(core, hint)
+
+    def _serialized(self, core: Core, hint: Any) -> Shape:
+        serializer = core.get("serialization")
+        if core["type"] in _BUILT_FROM_FUNCTIONS and (shape := standard.read_by_validator(self, core)):
+            if not self.sends or serializer is None or standard.is_pydantics(serializer):
+                return shape
+        elif not self.sends:
+            shape = wrappers.read_skipped_validation(self, core, hint) or self._kind(core, hint)
+            cls = class_of(hint)
+            holds_secret = is_secret(core) or (cls and issubclass(cls, Secret | SecretStr | SecretBytes))
+            return shape.saying(writeOnly=True) if holds_secret else shape
+        elif serializer is None or records.has_own_serializer(core):
+            return self._kind(core, hint)
+        else:
+            shape = self._kind(without(core, "serialization"), hint)
+        sent = read_serializer(self, core, hint, shape) or shape
+        if REFUSAL_KEY in sent.schema and (wrapper := self._wire_as_under(core)):
+            # The field's own serializer has no return type, and its WireAs says what that is.
+            return self.read(wrapper | {"serialization": serializer}, hint)
+        return sent
+
+    def _wire_as_under(self, core: Core) -> Core | None:
+        leaf = self.beneath(core)
+        return leaf if leaf is not core and WIRE_AS_KEY in leaf.get("metadata", ()) else None
+
+    def _kind(self, core: Core, hint: Any) -> Shape:
+        return _KINDS.get(core["type"], wrappers.read_unknown)(self, core, hint)

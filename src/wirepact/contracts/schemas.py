@@ -1,0 +1,173 @@
+"""The finished schemas of a project's tools and exported types, and what stood in their way."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from wirepact.catalog import Binding, NamedType
+from wirepact.contracts.assembly import Assembler, references_in
+from wirepact.contracts.exports import holds_data
+from wirepact.contracts.hints import class_of, is_named_alias
+from wirepact.contracts.keywords import as_json
+from wirepact.contracts.naming import choose_names, definition_key, named_alias, named_class
+from wirepact.contracts.package import Contracts
+from wirepact.contracts.shape import REFUSAL_KEY, Definition, JsonSchema, Named, Refusal
+from wirepact.contracts.source import Place
+from wirepact.findings import Finding
+from wirepact.schema.validator import validator_for
+from wirepact.schema.walk import walk
+from wirepact.text import KeyPath
+
+_PLAIN_DEFAULTS = {"string": (str,), "boolean": (bool,), "integer": (int,), "number": (int, float)}
+
+
+class Schemas:
+    """Reads every type first, because a name depends on which other types there are."""
+
+    def __init__(self, contracts: Contracts, bindings: Iterable[Binding]) -> None:
+        self.problems: list[Finding] = []
+        self._contracts = contracts
+        self._reported: set[tuple[str | None, str]] = set()
+        self._graph = Assembler()
+        self._identities = {name: _identity(value) for name, value in contracts.types.items()}
+
+        bound = [(str(name), side == "output") for binding in bindings for side, name in binding.items()]
+        roots = [contracts.shape(name, sends=sends).schema for name, sends in bound]
+        self._bound = {name for name, _ in bound}
+        self._in_tools = {definition.named for definition in self._definitions_in(roots)}
+        self._spare = {name: self._spare_shape(name) for name in contracts.types if self._is_spare(name)}
+        self._definitions = self._definitions_in([*roots, *self._spare.values()])
+        named = {definition.named for definition in self._definitions}
+        exported = {name: identity if identity in named else None for name, identity in self._identities.items()}
+        self._names = choose_names(named, exported, contracts.package.__name__)
+        self._assembler = Assembler(self._names)
+        for schema, default in contracts.readers[False].defaults:
+            self._publish_default(schema, default)
+
+    def of(self, name: str, *, sends: bool, tool: str) -> JsonSchema:
+        """A tool's input or output schema."""
+        root = self._contracts.shape(name, sends=sends).schema
+        return self._assembled(name, root, tool, ("outputSchema" if sends else "inputSchema",))
+
+    def named_types(self) -> dict[str, NamedType]:
+        """Every type that TypeScript is to declare, with a schema where no tool has one."""
+        docs = {self._names[definition.named]: definition.description() for definition in self._definitions}
+        types = {}
+        for name in sorted({*docs, *self._bound, *self._spare}):
+            types[name] = NamedType()
+            if doc := docs[name] if name in docs else self._alias_doc(name):
+                types[name]["description"] = doc
+            if name in self._spare:
+                types[name]["schema"] = self._assembled(name, self._spare[name], None, None)
+            elif name not in docs and self._identities[name] in self._names:
+                types[name]["schema"] = self._assembled(name, self._spare_shape(name), None, None)
+        return types
+
+    def is_refused(self, schema: JsonSchema) -> bool:
+        return REFUSAL_KEY in schema
+
+    def place_in(self, name: str, path: KeyPath, *, sends: bool) -> Place | None:
+        """The line of the innermost field or type on a path into an exported type's schema."""
+        node: Any = self._contracts.shape(name, sends=sends).schema
+        if path[:1] == ("$defs",) and len(path) > 1:
+            by_key = {definition_key(used.named): used for used in self._definitions_in([node])}
+            node, path = {"$ref": by_key.get(str(path[1]).partition("--")[0])}, path[2:]
+        place, owner, previous = self._contracts.place_of(name), None, None
+        for key in path:
+            while isinstance(node, dict) and (definition := node.get("$ref")) and definition.shape:
+                owner, node = definition, definition.shape.schema
+            if owner and previous == "properties" and key in owner.field_places:
+                place = owner.field_places[str(key)]() or place
+            if not isinstance(node, dict | list) or key not in (node if isinstance(node, dict) else range(len(node))):
+                break
+            node, previous = node[key], key  # type: ignore[index]
+        return place
+
+    def _definitions_in(self, schemas: list[JsonSchema]) -> list[Definition]:
+        return list(self._graph.uses(references_in({"anyOf": schemas})))
+
+    def _is_spare(self, name: str) -> bool:
+        """Whether it is exported, and yet no tool's schema carries its name."""
+        value, named = self._contracts.types[name], self._identities[name]
+        if name in self._bound or (named in self._in_tools and self._is_first_name(name, named)):
+            return False
+        return holds_data(value) or self._contracts.readers[True].declared_for(class_of(value)) is not None
+
+    def _is_first_name(self, name: str, named: Named | None) -> bool:
+        if named is None or name == named.qualname:
+            return True
+        rivals = {other: named for other, identity in self._identities.items() if identity == named}
+        return choose_names((), rivals, "")[named] == name
+
+    def _spare_shape(self, name: str) -> JsonSchema:
+        """The output shape, unless the type is for inputs alone, as one with a secret is."""
+        readers, named = self._contracts.readers, self._identities[name]
+        if named in self._in_tools and not any(d.named == named for d in readers[True].definitions.values()):
+            return self._contracts.shape(name, sends=False).schema
+        sent = self._contracts.shape(name, sends=True).schema
+        schema = self._graph.assemble(sent)
+        if self._graph.met_refusal and all(refusal.is_about_secret for _, refusal in _refusals_in(schema)):
+            return self._contracts.shape(name, sends=False).schema
+        return sent
+
+    def _alias_doc(self, name: str) -> str | None:
+        statement = self._contracts.sources.global_named(self._contracts.package.__name__, name)
+        return statement.doc if statement else None
+
+    def _assembled(self, name: str, root: JsonSchema, tool: str | None, prefix: KeyPath | None) -> JsonSchema:
+        schema = self._assembler.assemble(root)
+        if self._assembler.met_refusal:
+            for path, refusal in _refusals_in(schema):
+                self._report(name, refusal, tool, prefix and prefix + path)
+        if self._identities[name] not in self._names:
+            # A plain alias, such as `Tags = list[str]`, has no name but the one that it is exported under.
+            head = {"title": name} | ({"description": doc} if (doc := self._alias_doc(name)) else {})
+            return head | schema | head
+        return schema
+
+    def _report(self, name: str, refusal: Refusal, tool: str | None, path: KeyPath | None) -> None:
+        field = refusal.field or name
+        if (field, refusal.message) not in self._reported:
+            self._reported.add((field, refusal.message))
+            file, line = refusal.place or self._contracts.place_of(name) or (None, None)
+            message = f"{field}: {refusal.message}"
+            self.problems.append(
+                Finding(
+                    rule="unsupported-type",
+                    tool=tool,
+                    path=path,
+                    message=message,
+                    help=refusal.help,
+                    file=file,
+                    line=line,
+                )
+            )
+
+    def _publish_default(self, field: JsonSchema, default: Any) -> None:
+        """Only one that its own schema accepts, and never a secret."""
+        try:
+            value = as_json(default)
+        except ValueError:
+            return
+        if field.keys() <= {"type", "description"}:
+            is_fit = type(value) in _PLAIN_DEFAULTS.get(field.get("type", ""), (type(value),))
+            is_fit = is_fit and (field.get("type") != "null" or value is None)
+        else:
+            schema = self._graph.assemble(field)
+            is_fit = (
+                not self._graph.met_refusal
+                and (value is None or not any(isinstance(n, dict) and n.get("writeOnly") for _, n in walk(schema)))
+                and validator_for(schema, formats=True).is_valid(value)
+            )
+        if is_fit:
+            field["default"] = value
+
+
+def _identity(value: Any) -> Named | None:
+    if is_named_alias(value):
+        return named_alias(value)
+    cls = class_of(value)
+    return named_class(cls, get_args(value)) if cls else None
+
+
+def _refusals_in(schema: JsonSchema) -> list[tuple[KeyPath, Refusal]]:
+    return [(path, node[REFUSAL_KEY]) for path, node in walk(schema) if isinstance(node, dict) and REFUSAL_KEY in node]

@@ -1,0 +1,1 @@
+"""A project as a whole: its current catalog, and the files generated from it."""
