@@ -1,7 +1,6 @@
 """The address that wirepact was installed from. It is on no package index, where its name could be anyone's."""
 
 import json
-import re
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
@@ -9,8 +8,6 @@ from urllib.parse import urlsplit, urlunsplit
 from wirepact.errors import WirepactError
 
 _NAME = "wirepact"
-# The only credentials that an installer may record: SSH's `git` user, and references to the environment.
-_NO_SECRET = re.compile(r"git|\$\{\w+\}(:\$\{\w+\})?")
 
 
 def requirement() -> str:
@@ -34,8 +31,8 @@ def _address() -> str:
     origin = json.loads(recorded)
     parts = urlsplit(origin["url"])
     user, _, host = parts.netloc.rpartition("@")
-    # A query is how a download's token travels.
-    address = urlunsplit((parts.scheme, parts.netloc if _NO_SECRET.fullmatch(user) else host, parts.path, "", ""))
+    # `git` is SSH's usual user; any other may be a token, and so may a query.
+    address = urlunsplit((parts.scheme, parts.netloc if user == "git" else host, parts.path, "", ""))
     if vcs := origin.get("vcs_info"):
         address = f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
     return f"{address}#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else address
