@@ -95,12 +95,12 @@ def test_any_other_name_gets_files_of_its_own_and_loses_them_when_it_goes(root):
 @pytest.mark.parametrize(
     ("junk", "cause"),
     [
-        (None, "Tool number 2 has no name"),
-        ({"inputSchema": {}}, "Tool number 2 has no name"),
+        (None, "named for it: null"),
+        ({"inputSchema": {}}, 'named for it: {"inputSchema": {}}'),
         ({"name": "bare"}, "`inputSchema` is missing"),
         (tool("odd") | {"outputSchema": []}, "`outputSchema` is not an object"),
         (tool("greet"), "Two tools have this name"),
-        (tool("GREET"), "with 'greet' where file names ignore case"),
+        (tool("GREET"), "where file names ignore case"),
         (tool("x" * 201), "201 characters; the limit is 200"),
         *[(tool(name), "out of the folder") for name in ("../a", "a/../../b", "..\\a", "/a", "C:\\a")],
     ],

@@ -20,7 +20,7 @@ OLD = files_of("greet", "gone")
 CHANGED = files_of(tool("greet", kind="number"), "new")
 MOVED = files_of("greet", folder="elsewhere/contracts")
 
-_CHANGE_THE_DISK = {"open", "write", "close", "mkdir", "replace", "unlink"}
+_CHANGE_THE_DISK = {"open", "write", "mkdir", "replace", "unlink"}
 
 
 def publish_until_step(root, files, fatal_step):

@@ -39,7 +39,7 @@ class Difference:
 def json_differences(found: Any, expected: Any, tool: str | None, path: KeyPath) -> list[Difference]:
     """The first few fields that differ. The order of keys is no difference."""
     return [
-        Difference(found=_shown(had), expected=_shown(wanted), tool=tool, path=where)
+        Difference(found=shown(had), expected=shown(wanted), tool=tool, path=where)
         for where, had, wanted in islice(_unequal(found, expected, path), MAX_LISTED)
     ]
 
@@ -94,7 +94,8 @@ def _item(items: list[Any], index: int) -> Any:
     return items[index] if index < len(items) else _ABSENT
 
 
-def _shown(value: Any) -> str:
+def shown(value: Any) -> str:
+    """The start of a value's JSON."""
     return "nothing" if value is _ABSENT else _clipped(json.dumps(value, ensure_ascii=False))
 
 
@@ -138,8 +139,8 @@ def _first_line_difference(found: str, expected: str, first_line: int) -> Differ
     sides = [_item(lines, shared) for lines in (had, wanted)]
     if _ABSENT not in sides and sides[0].strip() != sides[1].strip():
         sides = [side.strip() for side in sides]
-    shown = ["nothing" if side is _ABSENT else f"`{_clipped(side)}`" if side else "an empty line" for side in sides]
-    return Difference(found=shown[0], expected=shown[1], line=first_line + shared)
+    quoted = ["nothing" if side is _ABSENT else f"`{_clipped(side)}`" if side else "an empty line" for side in sides]
+    return Difference(found=quoted[0], expected=quoted[1], line=first_line + shared)
 
 
 def _text(content: bytes) -> str:

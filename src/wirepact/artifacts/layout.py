@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote, unquote
 
+from wirepact.artifacts.differences import shown
 from wirepact.artifacts.index import with_lf
 from wirepact.catalog import CATALOG_FILE, EXTRAS_KEY, MARKER, Catalog
 from wirepact.errors import WirepactError
@@ -104,7 +105,7 @@ def catalog_problems(catalog: Catalog) -> Iterator[Problem]:
         if isinstance(name, str) and name:
             findings = [*_name_findings(name, name_by_stem), *_schema_findings(tool)]
         else:
-            message = f"Tool number {position + 1} has no name, so no file can be named for it."
+            message = f"This tool has no name, so no file can be named for it: {shown(tool)}"
             findings = [Finding(rule="unusable-tool", message=message, help="Give the tool a name.")]
         yield from (Problem(position, finding) for finding in findings)
     for name, named in catalog.extras.get("types", {}).items():

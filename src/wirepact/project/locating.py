@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from wirepact.catalog import Derived
 from wirepact.findings import Finding
 from wirepact.manifest import Manifest
-
-if TYPE_CHECKING:
-    from wirepact.project.catalog import Derived
 
 _MANIFEST_KEYS = {"inputSchema": "input", "outputSchema": "output", "_meta": "meta"}
 
 
-def located(findings: Iterable[Finding], manifest: Manifest, derived: "Derived") -> list[Finding]:
+def located(findings: Iterable[Finding], manifest: Manifest, derived: Derived) -> list[Finding]:
     """The findings about a project's catalog, each with its file and line."""
     positions = {tool.name: position for position, tool in enumerate(manifest.tools)}
 
