@@ -86,7 +86,7 @@ def _request_of(manifest: "Manifest") -> Request:
             file=manifest.file,
             line=manifest.line_of("source"),
         )
-    timeout = getattr(manifest, "timeout", None) or DEFAULT_TIMEOUT
+    timeout = manifest.timeout or DEFAULT_TIMEOUT
     return Request(source, label_of(source), manifest.root, manifest.headers, manifest.env, timeout).filled_in(manifest)
 
 
