@@ -170,12 +170,15 @@ def reference_in_all_of(schema: ToolSchema, _: None) -> Iterator[Hit]:
     limits=[
         Limit(
             ["gemini-parameters"],
-            Effect.ALTERED,
+            Effect.REQUEST,
             None,
             Source("modelcontextprotocol/inspector#2395", "2026-09-16"),
             "it cannot be expressed",
+            certain=False,
         ),
-        Limit(["cursor"], Effect.TOOL, None, Source("cursor/cursor#3778", "2025-11-13"), certain=False),
+        Limit(
+            ["cursor"], Effect.TOOL, None, Source("cursor/cursor#3778", "2025-11-13"), "calls may fail", certain=False
+        ),
         Limit(["copilot-studio"], Effect.ALTERED, None, hosts.COPILOT_STUDIO_DOCS, "the schema is cut short"),
     ],
 )

@@ -27,7 +27,7 @@ from wirepact.text import KeyPath, nearest
     fix="Flatten the schema, or split the tool.",
 )
 def schema_bounds(tool: Tool) -> Iterator[Hit]:
-    return (hit for hit in _breaches(tool) if not _is_at_reference(hit))
+    return _breaches(tool, "schema-bounds")
 
 
 @rule(
@@ -39,15 +39,13 @@ def schema_bounds(tool: Tool) -> Iterator[Hit]:
     fix="Put the target under `$defs` in the same schema.",
 )
 def broken_reference(tool: Tool) -> Iterator[Hit]:
-    return filter(_is_at_reference, _breaches(tool))
+    return _breaches(tool, "broken-reference")
 
 
-def _breaches(tool: Tool) -> list[Hit]:
-    return [Hit((key, *breach.path), breach.message, breach.help) for key, breach in tool.breaches.items()]
-
-
-def _is_at_reference(hit: Hit) -> bool:
-    return hit.path is not None and hit.path[-1] in REFERENCE_KEYWORDS
+def _breaches(tool: Tool, rule_id: str) -> Iterator[Hit]:
+    for key, breach in tool.breaches.items():
+        if breach.rule == rule_id:
+            yield Hit((key, *breach.path), breach.message, breach.help)
 
 
 @rule(

@@ -62,7 +62,7 @@ _FIELDS = {
     "malformed-field",
     each_tool,
     summary="A field that the protocol defines holds the wrong kind of value.",
-    why="A client that validates the reply refuses the whole list. `null` does not stand for a field that is absent.",
+    why="A client that validates the reply refuses the whole list.",
     fix="Give the field a value of its kind, or leave it out.",
 )
 def malformed_field(tool: Tool) -> Iterator[Hit]:
@@ -81,10 +81,35 @@ def _misfits(value: Any, shape: Any, path: KeyPath) -> Iterator[Hit]:
     elif isinstance(value, dict):
         for marked, inner in shape.items():
             key = marked.removesuffix("!")
-            if key in value:
+            if value.get(key) is not None:
                 yield from _misfits(value[key], inner, (*path, key))
             elif key != marked:
                 yield Hit((*path, key), f"`{key}` is missing.", f"Add `{key}`.")
+
+
+@rule(
+    "null-field",
+    each_tool,
+    severity="warning",
+    summary="A field that may be left out is `null`.",
+    why="The protocol does not allow it, and a strict client refuses the whole list. In a saved file it is mostly "
+    "the work of whatever saved it, and the server itself leaves the field out.",
+    fix="Leave the field out. With pydantic, dump with `exclude_none=True`.",
+)
+def null_field(tool: Tool) -> Iterator[Hit]:
+    return _nulls(tool.definition, _FIELDS, ())
+
+
+def _nulls(value: Any, shape: Any, path: KeyPath) -> Iterator[Hit]:
+    if value is None:
+        yield Hit(path, "The field is null.")
+    elif isinstance(value, list) and isinstance(shape, list):
+        for index, item in enumerate(value):
+            yield from _nulls(item, shape[0], (*path, index)) if item is not None else ()
+    elif isinstance(value, dict) and isinstance(shape, dict):
+        for key, inner in shape.items():
+            if key in value:
+                yield from _nulls(value[key], inner, (*path, key))
 
 
 @rule(
