@@ -3,12 +3,11 @@
 import os
 from pathlib import Path
 
-from wirepact.project.catalog import Derived, current
-
 from wirepact.apps import app_files
 from wirepact.artifacts import TYPESCRIPT_FILE, Publication, catalog_files, catalog_problems, publish
 from wirepact.errors import WirepactError
 from wirepact.manifest import Manifest
+from wirepact.project.catalog import Derived, current
 from wirepact.project.locating import located
 from wirepact.typescript import render_typescript
 
