@@ -1,0 +1,45 @@
+"""Logging a failure without the values that its message may hold."""
+
+import logging
+import os
+from collections.abc import Iterator
+from traceback import format_tb, walk_tb
+
+logger = logging.getLogger("wirepact.server")
+
+_MAX_FRAMES = 12
+_MAX_CAUSES = 4
+
+
+def log_crash(tool: str, error: BaseException, *, with_values: bool) -> None:
+    """Log where an exception came from, and its type. Its message may quote an argument or a result."""
+    if with_values:
+        logger.error("Tool %r raised an exception", tool, exc_info=error)
+    else:
+        logger.error("Tool %r raised %s", tool, "\nwhich came from ".join(map(_account, _with_causes(error))))
+
+
+def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(_MAX_CAUSES):
+        if error is None:
+            return
+        yield error
+        if isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        else:
+            error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+
+
+def _account(error: BaseException) -> str:
+    frames = "".join(format_tb(error.__traceback__, limit=-_MAX_FRAMES)).rstrip()
+    return f"{type(error).__name__}{_safe_message(error)}\n{frames}"
+
+
+def _safe_message(error: BaseException) -> str:
+    """The message where it cannot hold a value: it is a literal in the code that raised it, or the system's."""
+    if isinstance(error, OSError) and isinstance(error.errno, int):
+        return f": {os.strerror(error.errno)}"
+    literals = (held for frame, _ in walk_tb(error.__traceback__) for held in frame.f_code.co_consts)
+    if len(error.args) == 1 and isinstance(error.args[0], str) and any(held is error.args[0] for held in literals):
+        return f": {error.args[0]}"
+    return " (its message may hold values, and is logged only with debug=True)" if error.args else ""
