@@ -18,7 +18,7 @@ from wirepact.errors import WirepactError
 from wirepact.root_tool import assert_root_tools
 from wirepact.server.calls import ContractTool
 from wirepact.server.lines import MAX_REQUEST_BYTES, LineChannel, ReadBytes, WriteBytes
-from wirepact.server.replies import Reply, wire_result
+from wirepact.server.replies import Reply, restore_null, wire_result
 from wirepact.server.splicing import Outbox, claim_outbox, splicing
 from wirepact.server.startup import Registration, contract_tools
 from wirepact.server.stdio import claim_stdio
@@ -59,7 +59,9 @@ class Server(MCPServer[_Lifespan]):
 
         self._sdk_middleware = list(self.middleware)
         self.middleware.extend(middleware)
-        self._intercepted = type(self).call_tool is not Server.call_tool or any(map(_sees_results, extensions))
+        if any(extension.middleware_layers() for extension in extensions):
+            self.middleware.append(restore_null)
+        self._intercepted = type(self).call_tool is not Server.call_tool or any(map(_intercepts, extensions))
         self._hook_into_sdk()
 
     def handler(self, tool: str) -> Callable[[_Function], _Function]:
@@ -203,10 +205,8 @@ class Server(MCPServer[_Lifespan]):
         sdk.get_tool_input_schema = lambda name: self._header_schemas.get(name) or sdk_schema(name)
 
 
-def _sees_results(extension: Extension) -> bool:
-    return type(extension).intercept_tool_call is not Extension.intercept_tool_call or bool(
-        extension.middleware_layers()
-    )
+def _intercepts(extension: Extension) -> bool:
+    return type(extension).intercept_tool_call is not Extension.intercept_tool_call
 
 
 def _without_waiting(coroutine: Coroutine[Any, Any, _Value]) -> _Value:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import Audio, Image
 from mcp.types import CallToolResult, ContentBlock, InputRequiredResult, TextContent
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
@@ -17,6 +18,7 @@ Reply = CallToolResult | InputRequiredResult
 
 # The SDK leaves out a field that is None, but not one that only encodes as null.
 _PRESENT_NULL = RootModel[None](None)
+_NULL_COPY = {"type": "text", "text": "null"}
 _COPY_STAND_IN = TextContent(text=TEXT_STAND_IN)
 
 
@@ -105,4 +107,18 @@ def wire_result(reply: CallToolResult, output_schema: Mapping[str, Any] | None, 
     if not is_object and revision not in MODERN_PROTOCOL_VERSIONS:
         value = {"result": value}
     result["structuredContent"] = _PRESENT_NULL if value is None else value
+    return result
+
+
+async def restore_null(request: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+    """Middleware for a server whose extensions have layers: the SDK drops a null value from what a layer returns."""
+    result = await call_next(request)
+    may_be_null = request.method == "tools/call" and request.protocol_version in MODERN_PROTOCOL_VERSIONS
+    if (
+        may_be_null
+        and isinstance(result, dict)
+        and not result.get("isError")
+        and _NULL_COPY in result.get("content", ())
+    ):
+        result.setdefault("structuredContent", None)
     return result
