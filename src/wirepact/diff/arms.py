@@ -85,6 +85,11 @@ class Arm:
         return tuple(Node(rules) for rules in kept if rules)
 
     @cached_property
+    def core(self) -> Shape:
+        """The nodes with rules of their own. Arms that only refer to one definition have the same core."""
+        return tuple(part for part in self.parts if not part.rules.keys() <= _JOINED) + self.tangles
+
+    @cached_property
     def shape(self) -> Shape:
         """The whole arm."""
         return self.plain + self.tangles

@@ -1,7 +1,7 @@
 """The state of a comparison of two schemas: where it is, what it has proved, and what it has found."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeVar
@@ -91,14 +91,18 @@ class Comparison:
         self._validators: list[Any] = []
         self._examples = 0
         self._pending: deque[Place] = deque()
-        self._visited: set[tuple[Shape, Shape, bool, bool]] = set()
+        self._visited: set[Hashable] = set()
 
     def visit(self, place: Place) -> None:
         """Compare the place later, unless its shapes have been."""
-        key = place.sent, place.taken, place.is_proved, place.is_contested
-        if key not in self._visited and (place.sent or place.taken):
-            self._visited.add(key)
+        if (place.sent or place.taken) and self.is_first(place, "place", place.sent, place.taken):
             self._pending.append(place)
+
+    def is_first(self, place: Place, *subject: Hashable) -> bool:
+        """Whether this is the first time that the subject is met with as much known as at this place."""
+        count = len(self._visited)
+        self._visited.add((*subject, place.is_proved, place.is_contested, place.is_new))
+        return len(self._visited) > count
 
     def places(self) -> Iterator[Place]:
         """The places to compare, as they turn up."""

@@ -1,6 +1,7 @@
 """A schema as a graph in one dialect, 2020-12, with its references resolved and its annotations set apart."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -35,7 +36,7 @@ _NOTES = ("description", "default", "deprecated", "format", "contentEncoding", "
 
 
 class Unreadable(Exception):
-    """The schema's meaning cannot be fixed. The argument completes "The schema ..."."""
+    """The schema's meaning cannot be fixed. The argument says why."""
 
 
 @dataclass(eq=False, slots=True)
@@ -57,13 +58,14 @@ def _whole_if_so(literal: str) -> float:
     return int(number) if (number := float(literal)).is_integer() else number
 
 
+_MAY_BE_WHOLE = re.compile(r"\.0\b|e\+")
 _sorted_json = json.JSONEncoder(sort_keys=True).encode
 
 
 def text_of(value: Any) -> str:
     """JSON that is the same for equal values. Python's own `==` takes `true` for `1`."""
     text = _sorted_json(value)
-    return text if type(value) is str else _sorted_json(json.loads(text, parse_float=_whole_if_so))
+    return _sorted_json(json.loads(text, parse_float=_whole_if_so)) if _MAY_BE_WHOLE.search(text) else text
 
 
 def read_nodes(schema: Schema, path: KeyPath = ()) -> Node:

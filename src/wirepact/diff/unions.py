@@ -91,6 +91,8 @@ def _compare_arm(
         place = replace(place, trail=(*place.trail, tag_values(old) or sorted(old.named)))
     if is_union and old.path and new.path:
         report_notes(run, replace(place, path=new.path), _own_notes(old), _own_notes(new))
+    if not run.is_first(place, kind, sent.core, partner.core):
+        return
     if kind == "object":
         compare_objects(run, place, sent, partner, rivals)
     else:
@@ -149,7 +151,10 @@ def _compare_tangles(run: Comparison, place: Place, sent: Arm, taken: Arm, only:
         identity = ["tangles", write_schema(added), write_schema(dropped)]
         values = _outside(run, place, sent, rest, added, only[0].rules["type"][0])
         run.suspect(place, f"has other rules under {keywords}", identity, values, is_certain=verdict is False)
-    elif dropped and not run.covers(dropped, taken.shape + sent.plain + only):
+    # The arms of a `oneOf` have been compared one by one.
+    elif any("oneOf" not in node.rules for node in dropped) and not run.covers(
+        dropped, taken.shape + sent.plain + only
+    ):
         run.note(place, "safe-change", f"has other rules under {keywords}")
 
 

@@ -1,0 +1,82 @@
+import json
+import re
+import shlex
+
+import pytest
+from click.testing import CliRunner
+from markdown_it import MarkdownIt
+
+from support import ROOT, write_files
+from support.diffing import INPUT, STRING, diff_tool, obj
+from wirepact.cli import main
+from wirepact.findings import Finding, Report
+from wirepact.printers import render
+
+PAGE = (ROOT / "docs" / "diff.md").read_text(encoding="utf-8")
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["diff", *arguments], catch_exceptions=False)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Holds the two files of the page's example."""
+    monkeypatch.chdir(tmp_path)
+    return write_files(tmp_path, dict(re.findall(r"`(\w+\.json)`:\n\n```json\n(.*?)```", PAGE, re.DOTALL)))
+
+
+def test_the_pages_example(folder):
+    [(command, output)] = re.findall(r"```console\n\$ wirepact diff (.*?)\n(.*?)```", PAGE, re.DOTALL)
+    result = run(*shlex.split(command))
+    assert (result.exit_code, result.stdout) == (1, output)
+
+
+def test_a_break_is_accepted_by_option_or_by_manifest(folder):
+    findings = json.loads(run("old.json", "new.json", "--format", "json").stdout)["findings"]
+    [accepted] = [finding["id"] for finding in findings if finding["severity"] == "violation"]
+    assert run("old.json", "new.json", "--accept", accepted).exit_code == 0
+    write_files(
+        folder, {"wirepact.toml": f'name = "x"\nsource = "new.json"\nout = "out"\n[diff]\naccept = ["{accepted}"]'}
+    )
+    result = run("old.json", "new.json")
+    assert result.exit_code == 0
+    assert "Accepted: " in result.stdout
+    assert "bump: major" in result.stdout
+
+
+def test_new_defaults_to_the_project(folder):
+    assert run("old.json").exit_code == 2
+    write_files(folder, {"wirepact.toml": 'name = "x"\nsource = "new.json"\nout = "out"'})
+    assert run("old.json").exit_code == 1
+    assert run("new.json").stdout == "Checked 1 tool: no findings.\n"
+
+
+def test_markdown_lists_breaks_first_and_ends_with_the_bump(folder):
+    lines = run("old.json", "new.json", "--format", "markdown").stdout.splitlines()
+    assert lines[0] == "### Breaking changes"
+    assert lines[2] == '- `list_orders`: `state` no longer accepts `"all"`.'
+    assert lines[-1].startswith("Suggested version bump: major")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<img src=x>",
+        "[a](b)",
+        "`<b>` ``<i>",
+        "a\n\n# b",
+        "*a* _b_ ~~c~~",
+        "@all #1 www.example.com",
+        '"`"<b>\\',
+        "&lt;",
+    ],
+)
+def test_a_servers_text_stays_text_in_markdown(text):
+    findings = diff_tool({INPUT: obj(**{text: STRING}, e={"enum": [text, 1]})}, {INPUT: obj(e={"const": 1})}).findings
+    page = render(Report(1, [*findings, Finding(rule="r", tool=text, message=text, help=text)]), "markdown")
+    blocks = MarkdownIt("commonmark").enable("strikethrough").parse(page)
+    inline = [token for block in blocks for token in block.children or ()]
+    assert {token.type for token in inline} == {"text", "code_inline"}
+    assert [block.tag for block in blocks if block.type == "heading_open"] == ["h3"]
+    assert not re.search(r"[@#<&]|www\.", "".join(token.content for token in inline if token.type == "text"))
