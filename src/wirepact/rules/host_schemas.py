@@ -165,10 +165,9 @@ def output_root(schema: ToolSchema, _: None) -> Iterator[Hit]:
     limits=[Limit(["vscode"], Effect.ALTERED, None, hosts.VSCODE_CHAT_CODE, "the model is not told to send it")],
 )
 def undeclared_required(schema: ToolSchema, _: None) -> Iterator[Hit]:
-    for path, node in schema.having("required"):
-        for key in strings_at(node, "required"):
-            if "properties" in node and key not in object_at(node, "properties"):
-                yield Hit((*path, "required"), f"{quoted(key)} is not under `properties`.")
+    for path, node, key in schema.unmatched_required:
+        if "properties" in node and key not in object_at(node, "properties"):
+            yield Hit((*path, "required"), f"{quoted(key)} is not under `properties`.")
 
 
 @host_rule(

@@ -33,7 +33,7 @@ def literal_value(node: ast.expr) -> Any:
 
 
 def _view(node: ast.expr, term: Term | None) -> Any:
-    if term and term.is_object and isinstance(node, ast.Dict):
+    if term and (term.keys or term.each) and isinstance(node, ast.Dict):
         return _object_view(node, term)
     value = literal_value(node)
     return term.stand_in() if term and value is UNDECIDED else value

@@ -12,6 +12,7 @@ from wirepact.ruledoc import RuleDoc
 from wirepact.rules.contract import CONTRACT
 from wirepact.rules.quoting import kind_of
 from wirepact.rules.waivers import Waivers
+from wirepact.text import printable
 
 UNNAMED = "<unnamed>"
 
@@ -65,7 +66,7 @@ def contract_findings(tool: object, label: str | None = None, file: str | None =
             tool=label,
             path=path,
             message=message + cause,
-            help=rule.fix.replace(":TOOL", f":{label}"),
+            help=rule.fix.replace(":TOOL", f":{printable(label)}"),
             file=file,
         )
         for rule, path, message in CONTRACT.breaks_inside(definition)

@@ -10,7 +10,7 @@ from jsonschema_rs import Validator
 from wirepact.rules.metaschema import dialect_name
 from wirepact.rules.quoting import quoted
 from wirepact.rules.rule import Hit, each_schema, each_tool, rule
-from wirepact.rules.subjects import Node, Tool, ToolSchema, object_at, strings_at
+from wirepact.rules.subjects import Node, Tool, ToolSchema, object_at
 from wirepact.schema import bounds
 from wirepact.schema.refs import REFERENCE_KEYWORDS
 from wirepact.schema.validator import DIALECTS, validator_for
@@ -113,12 +113,10 @@ def _regex_validator() -> Validator:
     fix="Declare the key under `properties`, or take it out of `required`.",
 )
 def impossible_required(schema: ToolSchema) -> Iterator[Hit]:
-    for path, node in schema.having("required"):
+    for path, node, key in schema.unmatched_required:
         declared = object_at(node, "properties")
-        is_closed = node.get("additionalProperties") is False and "patternProperties" not in node
-        for key in strings_at(node, "required"):
-            if declared.get(key, not is_closed) is False:
-                yield Hit((*path, "required"), f"{quoted(key)} is required, yet forbidden.", _near(key, declared))
+        if key in declared or (node.get("additionalProperties") is False and "patternProperties" not in node):
+            yield Hit((*path, "required"), f"{quoted(key)} is required, yet forbidden.", _near(key, declared))
 
 
 _DECLARE_ELSEWHERE = (*REFERENCE_KEYWORDS, "allOf", "anyOf", "oneOf", "if", "dependentSchemas", "patternProperties")
@@ -134,12 +132,10 @@ _SHARE_A_VALUE = frozenset({"allOf", "anyOf", "oneOf", "not", "if", "then", "els
     fix="Declare the key under `properties`, or take it out of `required`.",
 )
 def undeclared_required(schema: ToolSchema) -> Iterator[Hit]:
-    for path, node in schema.having("required"):
+    for path, node, key in schema.unmatched_required:
         declared = object_at(node, "properties")
-        undeclared = [key for key in strings_at(node, "required") if key not in declared]
-        if undeclared and declared and _declares_all_its_keys(path, node):
-            for key in undeclared:
-                yield Hit((*path, "required"), f"{quoted(key)} is required, but not declared.", _near(key, declared))
+        if declared and key not in declared and _declares_all_its_keys(path, node):
+            yield Hit((*path, "required"), f"{quoted(key)} is required, but not declared.", _near(key, declared))
 
 
 def _declares_all_its_keys(path: KeyPath, node: dict[str, Any]) -> bool:

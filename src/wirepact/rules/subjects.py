@@ -25,7 +25,7 @@ class ToolSchema:
         self.root = root
         self.dialect = dialect_of(root)
         self.nodes: list[Node] = [(path, node) for path, node in walk(root, (key,)) if isinstance(node, dict)]
-        self._keywords: set[str] = set().union(*(node for _, node in self.nodes))
+        self._keywords: set[str] = set().union(*[node for _, node in self.nodes])
         self._errors: dict[str, dict[KeyPath, str]] = {}
 
     def having(self, keyword: str) -> list[Node]:
@@ -46,6 +46,17 @@ class ToolSchema:
         if dialect not in self._errors:
             self._errors[dialect] = {(self.key, *path): cause for path, cause in meta_errors(self.root, dialect)}
         return self._errors[dialect]
+
+    @cached_property
+    def unmatched_required(self) -> list[tuple[KeyPath, dict[str, Any], str]]:
+        """Each key that a subschema requires, and for which its `properties` has no schema, or has `false`."""
+        unmatched = []
+        for path, node in self.having("required"):
+            required, declared = node["required"], object_at(node, "properties")
+            for key in required if isinstance(required, list) else ():
+                if isinstance(key, str) and declared.get(key, False) is False:
+                    unmatched.append((path, node, key))
+        return unmatched
 
     @cached_property
     def references(self) -> References:

@@ -1,6 +1,6 @@
 """Reads a contract that is written as a type, and finds where a value breaks it."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired, get_args, get_origin
 
@@ -13,7 +13,7 @@ from wirepact.text import KeyPath
 COMPUTED = "<computed>"
 """Stands in for a string that the source text does not decide."""
 
-_MISSING: Any = object()
+_OBJECTS = (dict, Mapping)
 
 
 class Holds(NamedTuple):
@@ -58,10 +58,6 @@ class Term:
     each: "Term | None" = None
     """What it asks of the value at any other key."""
 
-    @property
-    def is_object(self) -> bool:
-        return bool(self.keys or self.each)
-
     def stand_in(self) -> Any:
         """A value that conforms."""
         if self.each:
@@ -70,26 +66,28 @@ class Term:
             return {key: term.stand_in() for key, term in self.keys.items()}
         return self.holds and self.holds.stand_in
 
-    def breaks_inside(self, value: Mapping[Any, Any], path: KeyPath = ()) -> Iterator[Break]:
+    def breaks_inside(self, value: Mapping[Any, Any], path: KeyPath = ()) -> list[Break]:
         """Where the members of an object fall short."""
+        breaks = []
         for key, term in self.keys.items():
-            member = value.get(key, _MISSING)
-            if member is _MISSING:
-                yield term._break((*path, key), f"`{key}` is missing.{_respelling(key, value)}")
+            if key in value:
+                breaks += term._breaks(value[key], path, key)
             else:
-                yield from term._breaks(member, (*path, key), f"`{key}`")
+                breaks.append(term._break((*path, key), f"`{key}` is missing.{_respelling(key, value)}"))
         if self.each:
             for key, member in value.items():
-                yield from self.each._breaks(member, (*path, str(key)), "The property")
+                breaks += self.each._breaks(member, path, str(key), "The property")
+        return breaks
 
-    def _breaks(self, value: Any, path: KeyPath, name: str) -> Iterator[Break]:
-        is_object = self.is_object
-        if not isinstance(value, (dict, Mapping) if is_object else str):
-            yield self._break(path, f"{name} is {kind_of(value)}, not {'an object' if is_object else 'a string'}.")
+    def _breaks(self, value: Any, path: KeyPath, key: str, name: str | None = None) -> list[Break]:
+        is_object = self.keys or self.each
+        if not isinstance(value, _OBJECTS if is_object else str):
+            fault = f"is {kind_of(value)}, not {'an object' if is_object else 'a string'}"
         elif self.holds and not self.holds.test(value):
-            yield self._break(path, f"{name} {self.holds.otherwise}.")
-        elif not isinstance(value, str):
-            yield from self.breaks_inside(value, path)
+            fault = self.holds.otherwise
+        else:
+            return [] if isinstance(value, str) else self.breaks_inside(value, (*path, key))
+        return [self._break((*path, key), f"{name or f'`{key}`'} {fault}.")]
 
     def _break(self, path: KeyPath, message: str) -> Break:
         assert self.rule, "every key of a contract names its rule, or has that of the key around it"

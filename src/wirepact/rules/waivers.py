@@ -1,8 +1,7 @@
 """`ignore`: RULE waives a rule for every tool, and RULE:TOOL for one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding
@@ -10,8 +9,7 @@ from wirepact.rules.registry import is_rule, rule_ids
 from wirepact.text import nearest
 
 
-@dataclass(frozen=True, slots=True)
-class Waivers:
+class Waivers(NamedTuple):
     """The findings that the user has chosen to live with."""
 
     entries: frozenset[str]
