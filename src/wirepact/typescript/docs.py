@@ -44,9 +44,10 @@ def _documented_values(arms: list[Any]) -> str:
 
 
 def _tags(schema: dict[str, Any]) -> tuple[str, ...]:
-    if not (keywords := _TAGGED.keys() & schema.keys()):
-        return ()
-    return tuple(tag for keyword in sorted(keywords, key=_TAGGED.__getitem__) for tag in _tags_for(keyword, schema))
+    tags: list[str] = []
+    for keyword in sorted(filter(_TAGGED.__contains__, schema), key=_TAGGED.__getitem__):
+        tags += _tags_for(keyword, schema)
+    return tuple(tags)
 
 
 def _tags_for(keyword: str, schema: dict[str, Any]) -> list[str]:

@@ -44,7 +44,7 @@ def property_key(name: str) -> str:
 
 def identifier(name: str) -> str:
     """The name itself where TypeScript can spell it; else its words, run together."""
-    if not all(map(_is_identifier_part, name)):
+    if not (name.isascii() and name.isidentifier()) and not all(map(_is_identifier_part, name)):
         name = pascal_case(name)
     return name if name[:1].isidentifier() else f"_{name}"
 
@@ -59,12 +59,12 @@ def comment_lines(text: str, tags: Iterable[str]) -> list[str]:
     lines = _LINE_END.split(text.strip()) if text else []
     if "@" in text:
         lines = [_TAG.sub(r"\1\\@", line) for line in lines]
-    lines += ("@" + _TAG.sub(r"\1\\@", tag) for tag in tags)
+    lines += ["@" + (_TAG.sub(r"\1\\@", tag) if "@" in tag else tag) for tag in tags]
     return [_escaped(line.rstrip()).replace("*/", "*\\/") for line in lines]
 
 
 def _escaped(text: str) -> str:
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return text if text.isprintable() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _is_identifier_part(char: str) -> bool:

@@ -50,6 +50,8 @@ _STRUCTURE = _CONDITIONS | {
     "properties",
     "required",
 }
+_SCALARS = ("string", "integer", "number", "boolean", "null")
+_BEYOND_A_SCALAR = _COMBINERS | {"const", "enum", "nullable"}
 _ANY_KEYS = {"additionalProperties": True}
 _DEFINITIONS = ("$defs", "definitions")
 
@@ -90,9 +92,8 @@ class Translation:
 
     def _referenced(self) -> Iterator[Target]:
         for _, holder in walk(self._schema):
-            for keyword in _REFERENCES:
-                if isinstance(holder, dict) and keyword in holder and (target := self._resolve(keyword, holder)):
-                    yield target
+            if isinstance(holder, dict) and not _COMBINERS.isdisjoint(holder):
+                yield from filter(None, (self._resolve(keyword, holder) for keyword in _REFERENCES))
 
     def _resolve(self, keyword: str, holder: dict[str, Any]) -> Target | None:
         ref = holder.get(keyword)
@@ -147,6 +148,8 @@ class Translation:
                 occurrence = self._define(schema, "", levels_above=levels)
                 occurrence.can_inline = levels <= MAX_NESTING
                 return self._use(occurrence)
+            if (scalar := _plain_scalar(schema)) and not is_part:
+                return scalar
             if depth > MAX_NESTING:
                 return self._use(self._define(schema, f"{self._current.name.removesuffix('Part')}Part"))
         return self._body(schema, depth, kinds, is_part=is_part)
@@ -264,10 +267,18 @@ class Translation:
         return Array(tuple([self._node(item, depth) for item in leading]), required, self._node(rest, depth))
 
 
+def _plain_scalar(schema: dict[str, Any]) -> str | None:
+    """The type of a schema that states a scalar type and at most bounds it. Most are such, so they take a short cut."""
+    stated = schema.get("type")
+    return _KIND_OF_TYPE[stated] if stated in _SCALARS and _BEYOND_A_SCALAR.isdisjoint(schema) else None
+
+
 def _stated_kinds(schema: dict[str, Any], possible: Kinds) -> Kinds:
     stated = schema.get("type")
     if stated is None:
         return possible
+    if isinstance(stated, str) and stated in possible and "nullable" not in schema:
+        return (stated,)
     names = stated if isinstance(stated, list) else [stated]
     if not names or not all(isinstance(name, str) and name in _KIND_OF_TYPE for name in names):
         return possible
