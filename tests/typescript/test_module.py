@@ -148,6 +148,14 @@ def test_types_that_no_tool_reaches_are_declared():
     }
 
 
+def test_an_alias_that_only_inputs_use_is_the_input_shape():
+    sent = model("Row", n=NUMBER)
+    types = {"Row": {}, "Draft": {"schema": sent}, "Saved": {"schema": sent}}
+    extras = {"types": types, "bindings": {"t": {"input": "Draft", "output": "Saved"}}}
+    found = declarations(render_typescript(Catalog([tool("t", model("Row", ["n"], n=NUMBER), sent)], extras)))
+    assert (found["Draft"], found["Saved"]) == ("RowAsInput", "Row")
+
+
 def test_a_title_that_is_not_an_exported_type_names_nothing():
     assert declarations(render_output(model("Reply", leg=model("Leg", to=STRING)))).keys() == {
         "ItInput",

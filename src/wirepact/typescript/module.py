@@ -27,6 +27,7 @@ def typescript_by_tool(catalog: Catalog) -> dict[str, str]:
 class _Module:
     def __init__(self, catalog: Catalog) -> None:
         self._exported = catalog.extras.get("types", {})
+        self._bindings = catalog.extras.get("bindings", {})
         self._definitions: list[Definition] = []
         self._roots: dict[str, list[Definition]] = {}
         self._tools = Definition(TOOLS, Origin("export", TOOLS), doc=_TOOLS_DOC)
@@ -98,12 +99,19 @@ class _Module:
         return aliases
 
     def _alias_declarations(self) -> dict[str, Definition]:
-        names, declarations = self._names, {}
+        """An alias stands for the plain name, unless only inputs are bound to it."""
+        input_shapes = {
+            binding.get("input"): self._names.of(self._roots[tool][0])
+            for tool, binding in self._bindings.items()
+            if self._roots.get(tool)
+        }
+        outputs = {binding.get("output") for binding in self._bindings.values()}
+        spelt, declarations = self._names.exported, {}
         for name, target in self._aliases.items():
-            if names.exported[name] not in names.declared:
+            if spelt[name] not in self._names.declared:
+                body = (name not in outputs and input_shapes.get(name)) or spelt[target]
                 doc = Doc(description_of(self._exported[name]))
-                alias = Definition(name, Origin("export", name), body=names.exported[target], doc=doc)
-                declarations[names.exported[name]] = alias
+                declarations[spelt[name]] = Definition(name, Origin("export", name), body=body, doc=doc)
         return declarations
 
 
