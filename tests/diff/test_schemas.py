@@ -59,7 +59,7 @@ NARROWINGS = {
     "unique": (field(array(STRING)), field(array(STRING, uniqueItems=True)), "x"),
     "item": (field(array(obj(n=NUMBER))), field(array(obj(n=INTEGER))), "x.items.n"),
     "tuple": (field(pair(STRING, NUMBER)), field(pair(STRING, INTEGER)), "x.prefixItems[1]"),
-    "map": (field({"additionalProperties": NUMBER}), field({"additionalProperties": INTEGER}), "x.additionalProperties"),
+    "map": ({"additionalProperties": NUMBER}, {"additionalProperties": INTEGER}, "additionalProperties"),
     "closed": (field(obj(a=STRING)), field(obj(a=STRING, closed=True)), "x"),
     "recursive": (tree(NUMBER), tree(INTEGER), "$defs.Tree.leaf"),
     "in a kind": (field(any_of(B, kind("a", "n", n=NUMBER))), field(any_of(B, A)), "x.anyOf[1].n"),
@@ -72,7 +72,7 @@ NARROWINGS = {
         field({"$ref": "#/$defs/S", "maxLength": 2}) | {"$defs": {"S": STRING}},
         "x",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("wide", "narrow", "path"), NARROWINGS.values(), ids=NARROWINGS)
@@ -86,9 +86,15 @@ def test_less_breaks_an_input_and_more_an_output(wide, narrow, path):
 
 REFACTORS = {
     "renamed definition": (tree(STRING), tree(STRING, "Other")),
-    "inlined": (field({"$ref": "#/$defs/A", "description": "d"}) | {"$defs": {"A": A}}, field(A | {"description": "d"})),
+    "inlined": (
+        field({"$ref": "#/$defs/A", "description": "d"}) | {"$defs": {"A": A}},
+        field(A | {"description": "d"}),
+    ),
     "title": (field(A | {"title": "One"}), field(A | {"title": "Other"})),
-    "nullable": (field(any_of(DATE | {"description": "d"}, NULL)), field(DATE | {"type": ["null", "string"], "description": "d"})),
+    "nullable": (
+        field(any_of(DATE | {"description": "d"}, NULL)),
+        field(DATE | {"type": ["null", "string"], "description": "d"}),
+    ),
     "nullable object": (field(any_of(A, NULL)), field(A | {"type": ["object", "null"]})),
     "arms reordered": (field(any_of(A, B)), field({"oneOf": [B, A]})),
     "enum as constants": (field({"enum": ["a", "b"]}), field(any_of({"const": "b"}, {"const": "a"}))),
@@ -99,7 +105,7 @@ REFACTORS = {
         field({"items": [STRING], "additionalItems": False}) | {"dependencies": {"x": ["y"]}, "$schema": DRAFT_07},
         field({"prefixItems": [STRING], "items": False}) | {"dependentRequired": {"x": ["y"]}},
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("one", "other"), REFACTORS.values(), ids=REFACTORS)
@@ -122,8 +128,10 @@ NESTINGS = {
 def test_fields_come_and_go_at_any_depth(nest):
     few, more = nest(obj("a", a=STRING)), nest(obj("a", a=STRING, b=INTEGER))
     assert [finding.rule for finding in diff_schema(INPUT, few, more)] == ["field-added"]
-    [removed] = diff_schema(INPUT, more, few)
+    # Without `b`, more values fit both arms of the `oneOf`, which is a break of its own.
+    removed, *overlaps = diff_schema(INPUT, more, few)
     assert (removed.rule, removed.path[-1]) == ("parameter-removed", "b")
+    assert len(overlaps) == (nest is NESTINGS["overlapping"])
     assert "field-added" in [finding.rule for finding in diff_schema(OUTPUT, few, more)]
 
 
@@ -132,6 +140,7 @@ def test_fields_come_and_go_at_any_depth(nest):
     [
         (INPUT, obj(a=STRING), obj("a", a=STRING), ("parameter-required", "a")),
         (INPUT, obj("a", a=STRING), obj(a=STRING), ("safe-change", "a")),
+        (INPUT, obj(a=STRING | {"default": ""}), obj("a", a=STRING), ("parameter-required", "a")),
         (INPUT, obj(), obj("a", a=STRING), ("parameter-required", "a")),
         (INPUT, field(STRING), field(A), ("input-narrowed", "x")),
         (INPUT, field(any_of(A, B)), field(A), ("input-narrowed", "x")),

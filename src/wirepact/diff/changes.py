@@ -29,7 +29,6 @@ class Change:
 
     def finding(self, tool: str | None) -> Finding:
         """The change as a finding, with its id."""
-        digest = hashlib.sha256(text_of([tool, self.rule, self.identity]).encode()).hexdigest()[:10]
         name = re.sub(r"[^A-Za-z0-9_.]+", "_", tool or "catalog")[:64]
         return Finding(
             rule=self.rule,
@@ -38,9 +37,14 @@ class Change:
             path=self.path,
             message=self.message,
             help=self.help,
-            id=f"{name}:{self.rule}:{digest}",
+            id=f"{name}:{self.rule}:{digest([tool, self.rule, self.identity])[:10]}",
             example=self.example,
         )
+
+
+def digest(value: Any) -> str:
+    """A hash of a JSON value, in hexadecimal."""
+    return hashlib.sha256(text_of(value).encode()).hexdigest()
 
 
 def shown(value: Any) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from wirepact.diff.arms import Arm, Splitter, is_anything
-from wirepact.diff.changes import Change
+from wirepact.diff.changes import Change, digest
 from wirepact.diff.nodes import Shape, write_schema
 from wirepact.diff.reference import RULES
 from wirepact.diff.samples import Sampler, is_small
@@ -22,6 +22,7 @@ MAX_EXAMPLES = 200
 UNDECIDED_HELP = RULES["undecided"].fix
 
 _MAX_TRIES = 50
+_MAX_LABEL = 160
 _Either = TypeVar("_Either")
 
 
@@ -38,8 +39,8 @@ class Place:
     path: KeyPath
     label: str = ""
     """As a person would write it: `rows[].price`."""
-    trail: tuple[Any, ...] = ()
-    """The fields and the kinds that lead here, for ids."""
+    trail: str = ""
+    """A digest of the fields and the kinds that lead here, for ids."""
     way_in: "tuple[Place, Arm, str | int | None] | None" = None
     """The place that holds this one, the arm that is sent there, and a key that leads here if one is known."""
     is_proved: bool = False
@@ -50,6 +51,8 @@ class Place:
     """Here or above, another arm or a tangle may undo what looks like a break."""
     is_new: bool = False
     """It is in a field that only the new schema declares, so its annotations are no change."""
+    is_regraded: bool = False
+    """It is a field that became required or optional, so a default that went or came is part of that change."""
 
     def by_age(self, sent: _Either, taken: _Either) -> tuple[_Either, _Either]:
         """The old and the new of a pair. Given the old and the new, the sent and the taken."""
@@ -65,13 +68,15 @@ class Place:
     ) -> "Place":
         """The place one step further in: `.name`, `[0]`, `[]` or `.*`."""
         old, new = self.by_age(sent, taken)
+        label = self.label + step if self.label else step.removeprefix(".")
         return replace(
             self,
             sent=sent,
             taken=taken,
             path=path or next((node.path for node in (*new, *old) if node.path), self.path),
-            label=self.label + step if self.label else step.removeprefix("."),
-            trail=(*self.trail, step),
+            label=label if len(label) <= _MAX_LABEL else f"...{label[-_MAX_LABEL:]}",
+            trail=digest([self.trail, step]),
+            is_regraded=False,
             way_in=(self, arm, key),
         )
 

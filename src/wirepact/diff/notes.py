@@ -35,7 +35,7 @@ def report_notes(run: Comparison, place: Place, old: dict[str, Any], new: dict[s
     for keyword in sorted({*old, *new}):
         was, now = old.get(keyword, _ABSENT), new.get(keyword, _ABSENT)
         texts = [None if note is _ABSENT else text_of(note) for note in (was, now)]
-        if texts[0] != texts[1]:
+        if texts[0] != texts[1] and not (keyword == "default" and place.is_regraded and None in texts):
             rule, predicate = _described(keyword, was, now)
             run.note(place, rule, predicate, [keyword, *texts])
 

@@ -62,7 +62,8 @@ class _Objects:
             self._missing(key, "is now required" if self.place.is_input else "may now be absent")
         elif key in self.sent.required and key not in self.taken.required:
             self.run.note(field, "safe-change", "is now optional" if self.place.is_input else "is now always present")
-        self.run.visit(field)
+        is_regraded = (key in self.sent.required) != (key in self.taken.required)
+        self.run.visit(replace(field, is_regraded=is_regraded))
 
     def _missing(self, key: str, predicate: str) -> None:
         rule = "parameter-required" if self.place.is_input else "output-widened"
@@ -171,7 +172,7 @@ class _Objects:
 def _matching(arm: Arm, pattern: str, *, or_rest: bool = False) -> Shape:
     """The schemas for a pattern's keys. With `or_rest`, also those that may apply where a part lacks the pattern."""
     held = (
-        part.rules.get("patternProperties", {}).get(pattern) or (or_rest and part.rules.get("additionalProperties"))
-        for part in arm.parts
+        rules.get("patternProperties", {}).get(pattern, rules.get("additionalProperties") if or_rest else None)
+        for rules in (part.rules for part in arm.parts)
     )
     return tuple(filter(None, held))

@@ -28,6 +28,8 @@ def compare_schemas(key: str, old: Any, new: Any) -> list[Change]:
         reason = str(problem)
     except OutOfTime:
         reason = f"the work passed the limit of {MAX_SECONDS} seconds"
+    except ValueError:
+        reason = "the validator cannot work with a part of it"
     except RecursionError:
         reason = "its references lead through too many others"
     message = f"The schema changed, and could not be compared: {reason.rstrip('.')}."

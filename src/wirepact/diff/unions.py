@@ -6,7 +6,7 @@ from typing import Any
 
 from wirepact.diff.arms import Arm, of_types, union_of
 from wirepact.diff.assumption import unsent_keys
-from wirepact.diff.changes import listed
+from wirepact.diff.changes import digest, listed
 from wirepact.diff.comparison import Comparison, Place
 from wirepact.diff.nodes import Shape, is_same, read_nodes, write_schema
 from wirepact.diff.notes import report_notes
@@ -48,7 +48,7 @@ def _partners(run: Comparison, sent: Sequence[Arm], taken: Sequence[Arm]) -> dic
     """One to one, the most alike first."""
     if len(sent) == len(taken) == 1:
         return {sent[0]: taken[0]}
-    pairs = []
+    pairs: list[tuple[Any, int, int, int]] = []
     for position, arm in enumerate(sent):
         run.prover.check_time()
         others = [(index, other) for index, other in enumerate(taken) if not _is_other_kind(arm, other)]
@@ -88,7 +88,7 @@ def _compare_arm(
         return
     old, new = place.by_age(sent, partner)
     if is_union:
-        place = replace(place, trail=(*place.trail, tag_values(old) or sorted(old.named)))
+        place = replace(place, trail=digest([place.trail, tag_values(old) or sorted(old.named)]))
     if is_union and old.path and new.path:
         report_notes(run, replace(place, path=new.path), _own_notes(old), _own_notes(new))
     if not run.is_first(place, kind, sent.core, partner.core):

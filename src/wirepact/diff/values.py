@@ -126,7 +126,7 @@ def _compare(
     related = [limit for limit in own if limit[0] in dict(passed)]
     old, new = place.by_age(related, passed)
     verb = "accepts less than it did" if place.is_input else "may now be something that was not promised"
-    identity = ["limits", passed, related if place.is_input else own]
+    identity: list[Any] = ["limits", passed, related if place.is_input else own]
     if not passed or any(arm.tangles for arm in (*sent, *taken)):
         identity.append([write_schema(sent_shape), write_schema(taken_shape)])
     values = run.refused(run.sampler.values(sent, types, against=taken), taken_shape)
@@ -150,7 +150,7 @@ def _note_slack(
 
 
 def _only_in(arms: Sequence[Arm], others: Sequence[Arm], types: frozenset[str]) -> list[_Limit]:
-    families = [family for family in ("string", "array", "object") if family in types]
+    families: list[str] = [family for family in ("string", "array", "object") if family in types]
     families += ["number"] if types & NUMBERS else []
 
     def limits(arms: Sequence[Arm]) -> dict[str, _Limit]:
