@@ -120,4 +120,6 @@ if __name__ == "__main__":
     server = Server(sys.argv[1:])
     for line in sys.stdin:
         if "id" in (request := json.loads(line)):
-            send({"id": request["id"], **server.reply_to(request)})
+            reply = server.reply_to(request)
+            if not ("hangs" in server.flaws and "structuredContent" in reply.get("result", {})):
+                send({"id": request["id"], **reply})

@@ -38,14 +38,15 @@ def with_tool(text: str, table: Sequence[str], entry: Mapping[str, Any], last_li
 
 
 def with_import(source: str, module: str, names: Sequence[str]) -> str:
-    """The module, importing these names too."""
+    """The module, importing those of these names that it does not have."""
     body = ast.parse(source).body
+    names = [name for name in names if not any(_binds(node, name) for node in body)]
+    if not names:
+        return source
     lines = _lines(source)
     for node in body:
         if isinstance(node, ast.ImportFrom) and (node.module, node.level) == (module, 0):
             present = [ast.unparse(alias) for alias in node.names]
-            if set(names) <= set(present):
-                return source
             span = slice(node.lineno - 1, node.end_lineno)
             if not set("#;*") & set("".join(lines[span])):
                 lines[span] = [_import(module, {*present, *names})]
@@ -113,7 +114,7 @@ def _insert(text: str, after_line: int, addition: str) -> str:
 
 
 def _import(module: str, names: set[str]) -> str:
-    ordered = sorted(names, key=lambda name: (not name.isupper(), name[0].islower(), name.lower()))
+    ordered = sorted(names, key=lambda name: (name[0].islower(), name.lower()))
     line = f"from {module} import {', '.join(ordered)}\n"
     if len(line) <= _LINE_WIDTH:
         return line
@@ -132,5 +133,7 @@ def _leading_comments(lines: list[str]) -> int:
 def _binds(node: ast.stmt, name: str) -> bool:
     if isinstance(node, ast.ImportFrom):
         return any((alias.asname or alias.name) == name for alias in node.names)
+    if isinstance(node, ast.ClassDef):
+        return node.name == name
     targets = node.targets if isinstance(node, ast.Assign) else [getattr(node, "target", None)]
     return any(isinstance(target, ast.Name) and target.id == name for target in targets)

@@ -21,7 +21,7 @@ from wirepact.text import shown_path
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _EXAMPLE_CALLS = {"server": """greet '{"name": "Ada"}'""", "app": """show_metric '{"period": "week"}'"""}
-# Claude Code looks in the first; Codex, Gemini CLI, Copilot and Cursor in the second.
+# Claude Code looks in the first, and other agents in the second.
 _SKILL_FILES = (".claude/skills/define-contracts/SKILL.md", ".agents/skills/define-contracts/SKILL.md")
 # Folders of the project, which Python would import as packages, and commands that its script would hide.
 _RESERVED = frozenset({"src", "tests", "test", "web", "fixtures", "dist", "pytest", "python", "node", "npm", "git"})
@@ -53,8 +53,12 @@ def new_project(folder: Path, template: str = "server", name: str | None = None)
     }
     files = _files("common", values) | _files(template, values)
     files |= dict.fromkeys(_SKILL_FILES, (_TEMPLATES / "SKILL.md").read_text(encoding="utf-8"))
-    _refuse_to_overwrite(root, list(files))
-    _write_and_generate(root, files)
+    try:
+        _refuse_to_overwrite(root, list(files))
+        _write_and_generate(root, files)
+    except OSError as error:
+        message, fix = f"Cannot write here: {error.strerror}.", "Name a folder that you may write to."
+        raise WirepactError.of(_RULE, message, help=fix, file=shown_path(error.filename or root)) from None
     return project
 
 
@@ -118,13 +122,10 @@ def _write_and_generate(root: Path, files: Mapping[str, str]) -> None:
             with (root / name).open("xb") as file:
                 file.write(text.encode())
         generate(load_manifest(root))
-    except BaseException as error:
+    except BaseException:
         for path in ours:
             if path.is_dir():
                 shutil.rmtree(path)
             elif path.exists():
                 path.unlink()
-        if not isinstance(error, OSError):
-            raise
-        message, fix = f"Cannot write here: {error.strerror}.", "Name a folder that you may write to."
-        raise WirepactError.of(_RULE, message, help=fix, file=shown_path(error.filename or root)) from None
+        raise
