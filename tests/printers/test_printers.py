@@ -93,8 +93,3 @@ def test_sarif_passes_its_published_schema():
     }
     results[0]["level"] = "violation"
     assert not validator.is_valid(log)
-
-
-def test_json_carries_the_advice():
-    report = Report(1, [], advice="Bump it.")
-    assert json.loads(render(report, "json"))["advice"] == "Bump it."

@@ -1,5 +1,8 @@
 """`wirepact check`."""
 
+import atexit
+import gc
+
 import click
 
 from wirepact.cli.options import format_option, strict_option
@@ -38,6 +41,7 @@ def command(
     A SOURCE is a JSON file, `-` for standard input, an http(s) URL, `module:name`, `file.py:name` or `git:REF`.
     A stdio server's command goes last, after `--`.
     """
+    _collect_seldom()
     from wirepact.gates.check import check_python, check_sources
 
     if not static:
@@ -51,3 +55,9 @@ def command(
         paths = [path for source in sources for path in ((source,) if isinstance(source, str) else source)]
         report = check_python(paths, ignore=ignore)
     exit_with_report(report, strict=strict)
+
+
+def _collect_seldom() -> None:
+    """A check makes many objects and next to no garbage. Searching them, at exit too, took an eighth of its time."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)

@@ -12,8 +12,7 @@ def render(report: Report) -> str:
     """`{"checked": N, "findings": [...]}`, in ASCII, with a line for each finding."""
     findings = ",\n".join(f"  {json.dumps(_fields(finding))}" for finding in report.findings)
     listed = f"[\n{findings}\n]" if findings else "[]"
-    advice = f', "advice": {json.dumps(report.advice)}' if report.advice else ""
-    return f'{{"checked": {report.checked}, "findings": {listed}{advice}}}'
+    return f'{{"checked": {report.checked}, "findings": {listed}}}'
 
 
 def _fields(finding: Finding) -> dict[str, Any]:
