@@ -15,10 +15,7 @@ const validator: ValidatorType = {
 // Only what the user entered is sent, so that the server's own defaults are the ones on trial.
 const SETTINGS: Partial<FormProps> = {
   experimental_defaultFormStateBehavior: { emptyObjectFields: "populateRequiredDefaults" },
-  uiSchema: {
-    "ui:globalOptions": { enableOptionalDataFieldForType: ["object", "array"], orderable: false },
-    "ui:submitButtonOptions": { norender: true },
-  },
+  uiSchema: { "ui:submitButtonOptions": { norender: true } },
   tagName: "div",
   idSeparator: "/",
   fields,

@@ -1,32 +1,61 @@
 // How the form library's pieces are drawn.
 import type {
   ArrayFieldItemTemplateProps,
+  ArrayFieldTemplateProps,
   FieldProps,
   FieldTemplateProps,
-  IconButtonProps,
-  OptionalDataControlsTemplateProps,
+  ObjectFieldTemplateProps,
+  RJSFSchema,
   WidgetProps,
 } from "@rjsf/utils";
 import { useState } from "react";
 import { exactly } from "./formSchema";
 
-function FieldTemplate({ id, label, required, rawDescription, schema, fieldPathId, children }: FieldTemplateProps) {
-  // An object or array has a legend of its own; an array's item and a union's arm are named by what is around them.
-  const isBare = schema.type === "object" || schema.type === "array" || schema.title || !fieldPathId.path.length;
-  const isItem = typeof fieldPathId.path.at(-1) === "number";
+const isGroup = (schema: RJSFSchema): boolean =>
+  schema.type === "object" || schema.type === "array" || (schema.anyOf ?? []).some((arm) => isGroup(arm as RJSFSchema));
+
+function FieldTemplate(props: FieldTemplateProps) {
+  const { id, label, required, rawDescription, schema, fieldPathId, formData, onChange, registry, children } = props;
+  // The root, an array's item and a union's arm (the only schema with a title) are named by what is around them.
+  if (typeof fieldPathId.path.at(-1) !== "string" || schema.title) return <div className="field">{children}</div>;
+
+  // An empty control leaves a value out. An empty object or array is a value, so it needs a switch.
+  const isOptionalGroup = isGroup(schema) && !required;
+  const isUnset = isOptionalGroup && formData === undefined;
+  const empty = () => registry.schemaUtils.getDefaultFormState(schema) ?? (schema.type === "array" ? [] : {});
   return (
-    <div className="field">
-      {!isBare && (
-        <label htmlFor={schema.anyOf ? `${id}__anyof_select` : id} className={isItem ? "unseen" : undefined}>
+    <div className="field" {...(isGroup(schema) && { role: "group", "aria-label": label })}>
+      <div className="name">
+        <label htmlFor={schema.anyOf ? `${id}__anyof_select` : id}>
           {label}
           {required && <span className="required">*</span>}
         </label>
-      )}
-      {!isBare && !isItem && rawDescription && <p className="field-description">{rawDescription}</p>}
-      {children}
+        {isOptionalGroup && (
+          <button className="small" onClick={() => onChange(isUnset ? empty() : undefined, fieldPathId.path)}>
+            {isUnset ? "Set" : "Unset"}
+          </button>
+        )}
+      </div>
+      {rawDescription && <p className="quiet">{rawDescription}</p>}
+      {!isUnset && <div className={isGroup(schema) ? "nested" : undefined}>{children}</div>}
     </div>
   );
 }
+
+const ObjectFieldTemplate = ({ properties }: ObjectFieldTemplateProps) => (
+  <div className="fields">{properties.map((property) => property.content)}</div>
+);
+
+const ArrayFieldTemplate = ({ items, canAdd, onAddClick }: ArrayFieldTemplateProps) => (
+  <div className="items">
+    {items}
+    {canAdd && (
+      <button className="small" onClick={onAddClick}>
+        Add an item
+      </button>
+    )}
+  </div>
+);
 
 function Input({ id, label, schema, value, onChange }: WidgetProps) {
   return (
@@ -99,25 +128,6 @@ function ArrayFieldItemTemplate({ children, buttonsProps }: ArrayFieldItemTempla
   );
 }
 
-function OptionalDataControlsTemplate({ onAddClick, onRemoveClick }: OptionalDataControlsTemplateProps) {
-  return (
-    <button className="small" onClick={onAddClick ?? onRemoveClick}>
-      {onAddClick ? "Set" : "Unset"}
-    </button>
-  );
-}
-
-const AddButton = ({ onClick }: IconButtonProps) => (
-  <button className="small" onClick={onClick}>
-    Add an item
-  </button>
-);
-
 export const fields = { FallbackField: JsonBox, NumberField: JsonBox };
 export const widgets = { SelectWidget: Select, TextWidget: Input };
-export const templates = {
-  FieldTemplate,
-  ArrayFieldItemTemplate,
-  OptionalDataControlsTemplate,
-  ButtonTemplates: { AddButton },
-};
+export const templates = { FieldTemplate, ObjectFieldTemplate, ArrayFieldTemplate, ArrayFieldItemTemplate };

@@ -5,13 +5,13 @@ own imports, and those are always fresh.
 """
 
 import json
+import logging
 import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from importlib import import_module, invalidate_caches
-from itertools import chain
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -107,6 +107,9 @@ def _serve(manifest: Manifest) -> None:
         # An exception's message may quote arguments, but here they are the developer's own.
         found.settings.debug = True
     server = load_server(manifest)
+    # Where Rich happens to be installed the SDK logs through it, which folds a traceback into 40 columns of a pipe.
+    handlers = logging.getLogger().handlers
+    handlers[:] = [logging.StreamHandler() if type(each).__name__ == "RichHandler" else each for each in handlers]
     try:
         server.run("stdio")
     except (Exception, SystemExit) as group:
@@ -137,8 +140,12 @@ def _answer(messages: Iterator[Message]) -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     Thread(target=_interrupt_at_end_of, args=[orders], daemon=True).start()
-    for message in chain(messages, [{}]):
-        print(json.dumps(message), file=answers, flush=True)
+    try:
+        for message in messages:
+            print(json.dumps(message), file=answers, flush=True)
+    finally:
+        signal.signal(signal.SIGINT, lambda *_: None)
+    print("{}", file=answers, flush=True)
 
 
 def _interrupt_at_end_of(orders: int) -> None:
@@ -159,7 +166,7 @@ def _main(job: str, root: Path) -> None:
     except WirepactError as error:
         for fields in packed(error.findings):
             print(f"\n{FAILURE_MARK}{json.dumps(fields)}", file=sys.stderr)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BrokenPipeError):
         pass
     sys.stderr.flush()
     # A thread that the user's code left running would hold up an orderly exit.
