@@ -50,8 +50,6 @@ class Report:
 
     checked: int
     findings: Sequence[Finding]
-    advice: str | None = None
-    """One sentence on the whole outcome, such as the version bump that `diff` suggests."""
 
     def passes(self, *, strict: bool = False) -> bool:
         """Whether there is no violation and, when strict, no warning."""

@@ -14,7 +14,7 @@ def format_path(path: KeyPath) -> str:
     for key in path:
         if isinstance(key, int):
             text += f"[{key}]"
-        elif key.lstrip("$").replace("-", "_").isidentifier():
+        elif key == "*" or key.lstrip("$").replace("-", "_").isidentifier():
             text += f".{key}" if text else key
         else:
             text += f"[{json.dumps(key, ensure_ascii=False)}]"

@@ -104,6 +104,10 @@ def _import_finding(error: BaseException, name: str, root: Path) -> Finding:
         if f"{name}.".startswith(f"{error.name}."):
             message = f"There is no module `{error.name}` in {root}, in its src/, or installed."
             fix = f"Check the name, or install the project. {_environment_note(root)}"
+        elif error.name.partition(".")[0] in sys.modules:
+            fix = (
+                f"`{error.name.partition('.')[0]}` is installed and has no such module: check the name and the version."
+            )
         else:
             fix = f"Install `{error.name}`, if the name is right. {_environment_note(root)}"
     elif getattr(error, "code", None) == "schema-for-unknown-type":

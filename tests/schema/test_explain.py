@@ -68,7 +68,7 @@ def test_says_where_and_what_was_expected(schema, value, expected):
 def test_the_keys_of_a_map_can_be_hidden():
     schema = closed(scores={"additionalProperties": INT})
     assert told(schema, {"scores": {"ann@x.test": None}}, hide_keys=True) == [
-        'scores["*"]: expected an integer, got null'
+        'scores.*: expected an integer, got null'
     ]
 
 

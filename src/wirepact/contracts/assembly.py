@@ -21,13 +21,17 @@ _LEAF_TYPES = ("string", "integer", "number", "boolean", "null")
 class Assembler:
     """Assembles schemas, and remembers what it has learnt of the definitions that they share."""
 
-    def __init__(self, names: Mapping[Named, str] | None = None) -> None:
-        self._names = names or {}
-        self._taken = set(self._names.values())
+    def __init__(self) -> None:
+        self.use_names({})
         self._references: dict[Definition, list[Definition]] = {}
         self._recursive: dict[Definition, bool] = {}
         self._inlined_sizes: dict[Definition, int] = {}
         self.met_refusal = False
+
+    def use_names(self, names: Mapping[Named, str]) -> None:
+        """The titles to give named types from now on."""
+        self._names = names
+        self._taken = set(names.values())
 
     def assemble(self, root: JsonSchema) -> JsonSchema:
         """The schema, inlined but for cycles and, where they would make it too large, repeats."""

@@ -67,6 +67,7 @@ class ToolCodec:
 
     def encode(self, value: Any) -> bytes:
         """The result as JSON that meets the output schema."""
+        value = list(value) if isinstance(value, Iterator) else value
         text = None
         with suppress(PydanticSerializationError):
             text = self._output.compiled().to_json(value, by_alias=True, warnings="error", context=_EXACTLY)

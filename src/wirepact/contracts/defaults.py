@@ -4,7 +4,8 @@ import ast
 from enum import Enum
 from typing import Any
 
-from wirepact.contracts.source import Attribute, ModuleSource, Sources
+from wirepact.contracts.source import Sources
+from wirepact.contracts.syntax import Attribute, ModuleSource
 
 NOT_PUBLISHED: Any = object()
 
@@ -18,7 +19,7 @@ def publishable_default(default: Any, declarations: list[Attribute], sources: So
     if not declarations:
         return NOT_PUBLISHED
     nearest = declarations[0]
-    for node in _default_expressions(nearest.statement):
+    for node in nearest.defaults:
         try:
             literal = _literal(node, nearest.module, sources, _MAX_HOPS)
         except (ValueError, TypeError):
@@ -28,29 +29,15 @@ def publishable_default(default: Any, declarations: list[Attribute], sources: So
     return NOT_PUBLISHED
 
 
-def _default_expressions(statement: ast.stmt) -> list[ast.expr]:
-    """The assigned value, or the default given to a `Field(...)` there or in the annotation."""
-    value = getattr(statement, "value", None)
-    if value is not None and not isinstance(value, ast.Call):
-        return [value]
-    calls = [node for node in ast.walk(statement) if isinstance(node, ast.Call)]
-    fields = [call for call in calls if ast.unparse(call.func).rpartition(".")[2] in ("Field", "field")]
-    return [
-        expression
-        for call in fields
-        for expression in (*call.args[:1], *(keyword.value for keyword in call.keywords if keyword.arg == "default"))
-    ]
-
-
 def _literal(node: ast.expr | None, module: ModuleSource, sources: Sources, hops: int) -> Any:
     """Like `ast.literal_eval`, and it follows the names of module constants."""
     match node:
         case ast.Constant(value):
             return value
-        case ast.Name(name) if hops and name not in module.rebound:
+        case ast.Name(name) if hops and not module.is_rebound(name):
             constant = sources.global_named(module.name, name)
-            if constant and not constant.module.rebound & _names_in(constant.statement):
-                return _literal(getattr(constant.statement, "value", None), constant.module, sources, hops - 1)
+            if constant and len(constant.defaults) == 1 and not constant.module.is_rebound(constant.name):
+                return _literal(constant.defaults[0], constant.module, sources, hops - 1)
         case ast.List(items) | ast.Tuple(items) | ast.Set(items):
             build = {ast.List: list, ast.Tuple: tuple, ast.Set: set}[type(node)]
             return build(_literal(item, module, sources, hops) for item in items)
@@ -62,7 +49,3 @@ def _literal(node: ast.expr | None, module: ModuleSource, sources: Sources, hops
         case ast.UnaryOp():
             return ast.literal_eval(node)
     raise ValueError("not a literal")
-
-
-def _names_in(statement: ast.stmt) -> set[str]:
-    return {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}

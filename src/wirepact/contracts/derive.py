@@ -9,7 +9,8 @@ from wirepact.contracts.exports import exports_of, not_exported
 from wirepact.contracts.package import Contracts, deep_recursion
 from wirepact.contracts.schemas import Schemas
 from wirepact.contracts.shape import JsonSchema
-from wirepact.contracts.source import Place, Sources
+from wirepact.contracts.source import Sources
+from wirepact.contracts.syntax import Place
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding
 from wirepact.manifest import Manifest, ToolEntry

@@ -33,7 +33,7 @@ def flaws_in(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
                 yield from flaws_in(item, (*path, key))
 
 
-def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
+def guarded(function: Callable[..., Any], message: str | None = None) -> Callable[..., Any]:
     """The user's encoder, giving a flaw where it would raise: pydantic's error has the value, and no path."""
 
     def encode(*arguments: Any) -> Any:
@@ -42,7 +42,7 @@ def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
         except PydanticOmit:
             raise
         except Exception as error:
-            return flaw(f"could not be encoded: its serializer raised {type(error).__name__}")
+            return flaw(message or f"could not be encoded: its serializer raised {type(error).__name__}")
 
     return encode
 

@@ -10,7 +10,7 @@ from wirepact.contracts.kinds.containers import in_order
 from wirepact.contracts.kinds.scalars import bounds_in
 from wirepact.contracts.kinds.standard import spell_bytes
 from wirepact.contracts.shape import Core, JsonSchema, Shape, resolved
-from wirepact.contracts.source import tidy
+from wirepact.contracts.syntax import tidy
 
 _SIZE_NOUNS = {"string": "Length", "array": "Items", "object": "Properties"}
 

@@ -12,7 +12,8 @@ from wirepact.contracts.exports import wire_shapes_of
 from wirepact.contracts.reader import Reader
 from wirepact.contracts.reading import Root, core_of
 from wirepact.contracts.shape import REFUSAL_KEY, Core, Refusal
-from wirepact.contracts.source import Place, Sources
+from wirepact.contracts.source import Sources
+from wirepact.contracts.syntax import Place
 
 _RECURSION_LIMIT = 20_000
 _FIXES = {

@@ -97,8 +97,6 @@ class _Translation:
             return _ANCHORS.get(token, token)
         if token == ".":
             return r"[\s\S]" if "s" in flags else r"[^\n]"
-        if token in (r"\b", r"\B") and "a" in flags:
-            return token
         if token in (r"\D", r"\W"):
             return f"[^{self._set(token.lower())}]"
         if members := self._set(token):

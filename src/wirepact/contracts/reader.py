@@ -10,6 +10,7 @@ from wirepact.contracts.keywords import with_keywords
 from wirepact.contracts.kinds import choices, containers, records, scalars, standard, unions, wrappers
 from wirepact.contracts.kinds.as_string import read_as_string
 from wirepact.contracts.kinds.declared import is_the_types_own, read_declared
+from wirepact.contracts.kinds.omit_empty import has_omit_empty
 from wirepact.contracts.kinds.serializers import is_secret, read_serializer
 from wirepact.contracts.markers import AS_STRING_KEY, WIRE_AS_KEY, OmitEmptyMarker, WireAs
 from wirepact.contracts.naming import named_alias
@@ -93,7 +94,9 @@ class Reader(Reading):
 
         if not is_type_alias(hint) and "serialization" in core and self.sends:
             return self.read(core, alias_value(hint))
-        return self.define((named, core.get("ref") or id(core)), named, fill)
+        return self.define(
+            (named, core.get("ref") or id(core), has_omit_empty(hint) and self.scope.may_omit), named, fill
+        )
 
     def _declared(self, core: Core, hint: Any) -> Shape:
         if WIRE_AS_KEY in core.get("metadata", ()):

@@ -20,7 +20,8 @@ from wirepact.contracts.shape import (
     Refusal,
     Shape,
 )
-from wirepact.contracts.source import Place, Sources
+from wirepact.contracts.source import Sources
+from wirepact.contracts.syntax import Place
 
 WireShapes = Mapping[type, WireAs | OwnFields]
 
@@ -80,7 +81,7 @@ class Reading(ABC):
 
     def read_root(self, core: Core, hint: Any) -> Root:
         """The shape of an exported type."""
-        self.scope = Scope(Definition(Named(None, "", ""), ""), {})
+        self.scope = Scope(Definition(Named(None, "", ""), ""), {}, may_omit=True)
         shape = self.read(core, hint)
         return Root(shape.schema, shape.core, self.compiler(shape.core))
 

@@ -1,7 +1,11 @@
 """The finished schemas of a project's tools and exported types, and what stood in their way."""
 
+import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, get_args
+
+from pydantic_core import to_json
 
 from wirepact.catalog import Binding, NamedType
 from wirepact.contracts.assembly import Assembler, references_in
@@ -11,13 +15,11 @@ from wirepact.contracts.keywords import as_json
 from wirepact.contracts.naming import choose_names, definition_key, named_alias, named_class
 from wirepact.contracts.package import Contracts
 from wirepact.contracts.shape import REFUSAL_KEY, Definition, JsonSchema, Named, Refusal
-from wirepact.contracts.source import Place
+from wirepact.contracts.syntax import Place
 from wirepact.findings import Finding
 from wirepact.schema.validator import validator_for
 from wirepact.schema.walk import walk
 from wirepact.text import KeyPath
-
-_PLAIN_DEFAULTS = {"string": (str,), "boolean": (bool,), "integer": (int,), "number": (int, float)}
 
 
 class Schemas:
@@ -27,19 +29,21 @@ class Schemas:
         self.problems: list[Finding] = []
         self._contracts = contracts
         self._reported: set[tuple[str | None, str]] = set()
-        self._graph = Assembler()
+        self._assembler = Assembler()
         self._identities = {name: _identity(value) for name, value in contracts.types.items()}
 
         bound = [(str(name), side == "output") for binding in bindings for side, name in binding.items()]
         roots = [contracts.shape(name, sends=sends).schema for name, sends in bound]
         self._bound = {name for name, _ in bound}
         self._in_tools = {definition.named for definition in self._definitions_in(roots)}
+        outputs = [root for root, (_, sends) in zip(roots, bound, strict=True) if sends]
+        self._in_outputs = {definition.named for definition in self._definitions_in(outputs)}
         self._spare = {name: self._spare_shape(name) for name in contracts.types if self._is_spare(name)}
         self._definitions = self._definitions_in([*roots, *self._spare.values()])
         named = {definition.named for definition in self._definitions}
         exported = {name: identity if identity in named else None for name, identity in self._identities.items()}
         self._names = choose_names(named, exported, contracts.package.__name__)
-        self._assembler = Assembler(self._names)
+        self._assembler.use_names(self._names)
         for schema, default in contracts.readers[False].defaults:
             self._publish_default(schema, default)
 
@@ -83,7 +87,7 @@ class Schemas:
         return place
 
     def _definitions_in(self, schemas: list[JsonSchema]) -> list[Definition]:
-        return list(self._graph.uses(references_in({"anyOf": schemas})))
+        return list(self._assembler.uses(references_in({"anyOf": schemas})))
 
     def _is_spare(self, name: str) -> bool:
         """Whether it is exported, and yet no tool's schema carries its name."""
@@ -100,12 +104,12 @@ class Schemas:
 
     def _spare_shape(self, name: str) -> JsonSchema:
         """The output shape, unless the type is for inputs alone, as one with a secret is."""
-        readers, named = self._contracts.readers, self._identities[name]
-        if named in self._in_tools and not any(d.named == named for d in readers[True].definitions.values()):
-            return self._contracts.shape(name, sends=False).schema
         sent = self._contracts.shape(name, sends=True).schema
-        schema = self._graph.assemble(sent)
-        if self._graph.met_refusal and all(refusal.is_about_secret for _, refusal in _refusals_in(schema)):
+        parts = {definition.named for definition in references_in(sent)}
+        if parts and parts <= self._in_tools and parts.isdisjoint(self._in_outputs):
+            return self._contracts.shape(name, sends=False).schema
+        schema = self._assembler.assemble(sent)
+        if self._assembler.met_refusal and all(refusal.is_about_secret for _, refusal in _refusals_in(schema)):
             return self._contracts.shape(name, sends=False).schema
         return sent
 
@@ -148,18 +152,16 @@ class Schemas:
             value = as_json(default)
         except ValueError:
             return
-        if field.keys() <= {"type", "description"}:
-            is_fit = type(value) in _PLAIN_DEFAULTS.get(field.get("type", ""), (type(value),))
-            is_fit = is_fit and (field.get("type") != "null" or value is None)
-        else:
-            schema = self._graph.assemble(field)
-            is_fit = (
-                not self._graph.met_refusal
-                and (value is None or not any(isinstance(n, dict) and n.get("writeOnly") for _, n in walk(schema)))
-                and validator_for(schema, formats=True).is_valid(value)
-            )
-        if is_fit:
+        schema = self._assembler.assemble({key: item for key, item in field.items() if key != "description"})
+        if not self._assembler.met_refusal and _is_fit_default(to_json([schema, value])):
             field["default"] = value
+
+
+@cache
+def _is_fit_default(schema_and_value: bytes) -> bool:
+    schema, value = json.loads(schema_and_value)
+    is_secret = any(isinstance(node, dict) and node.get("writeOnly") for _, node in walk(schema))
+    return (value is None or not is_secret) and bool(validator_for(schema, formats=True).is_valid(value))
 
 
 def _identity(value: Any) -> Named | None:

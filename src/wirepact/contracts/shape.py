@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from wirepact.contracts.source import Place
+from wirepact.contracts.syntax import Place
 
 Core = dict[str, Any]
 """A node of a pydantic-core schema."""

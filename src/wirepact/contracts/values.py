@@ -3,16 +3,17 @@
 import copy
 import datetime
 from collections import deque
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set, ValuesView
 from decimal import Decimal
 from itertools import chain, islice, repeat
 from types import NoneType
 from typing import Any
 from uuid import UUID
 
+from wirepact.contracts.flaws import flaw
 from wirepact.contracts.shape import Core, Definition
 
-_SEQUENCES: Any = (list, tuple, deque, Set, Iterator, range, type({}.values()))
+_SEQUENCES: Any = (list, tuple, deque, Set, range, ValuesView)
 _CLASSES: dict[str, Any] = {
     "bool": bool,
     "bytes": bytes,
@@ -33,6 +34,8 @@ _CLASSES: dict[str, Any] = {
     "typed-dict": dict,
     "uuid": UUID,
 }
+_SCALARS = frozenset({str, int, float, bool, NoneType})
+_ANY: Core = {"type": "any"}
 _EXACT, _INSTANCE, _LIKE = 3000, 2000, 1000
 _LOOK_AHEAD = 2
 
@@ -92,7 +95,7 @@ def _likeness(core: Core, value: Any, depth: int) -> int:
         return _EXACT if value is None else _likeness(core["schema"], value, depth)
     if _is_record(core) and isinstance(value, Mapping):
         return _likeness_of_dict(core, value, depth)
-    holds = notes.get("holds") or core.get("cls") or _CLASSES.get(kind, object)
+    holds = notes.get("holds") or _CLASSES.get(kind) or core.get("cls", object)
     if kind in ("list", "tuple", "dict") and isinstance(value, Mapping if kind == "dict" else _SEQUENCES):
         return _likeness_of_items(core, value, depth) * (2 if type(value) is holds else 1)
     if type(value) is holds:
@@ -105,7 +108,7 @@ def _likeness(core: Core, value: Any, depth: int) -> int:
 
 
 def _likeness_of_items(core: Core, value: Any, depth: int) -> int:
-    if isinstance(value, Iterator) or not depth:
+    if not depth:
         return _LIKE
     if core["type"] == "dict":
         pairs = zip(repeat(core["values_schema"]), value.values())
@@ -135,6 +138,11 @@ def _likeness_of_dict(core: Core, value: Mapping[str, Any], depth: int) -> int:
 
 def in_declared_form(core: Core, value: Any) -> Any:
     """The value with dicts as the records, and sequences as the kinds, that were declared. Nothing is validated."""
+    if type(value) in _SCALARS and core["type"] not in ("model", "definition-ref", "nullable"):
+        return value
+    if isinstance(value, Iterator):
+        # The first attempt has used it up, and it would now pass for an empty list.
+        return flaw("is an iterator, which can be read only once: return a list")
     core = _target(core)
     kind, notes = core["type"], core.get("metadata", {})
     if "arms" in notes:
@@ -156,18 +164,21 @@ def in_declared_form(core: Core, value: Any) -> Any:
         return core["cls"].model_construct(in_declared_form(core["schema"], root))
     if _is_record(core):
         return _from_dict(core, value) if isinstance(value, Mapping) else _from_instance(core, value)
+    if kind == "any" and isinstance(value, dict):
+        return {key: in_declared_form(_ANY, item) for key, item in value.items()}
+    if kind == "any" and isinstance(value, list):
+        return [in_declared_form(_ANY, item) for item in value]
     return value
 
 
 def _from_instance(core: Core, value: Any) -> Any:
-    if kind_of_record := core.get("generic_origin") or core.get("cls"):
-        if not isinstance(value, kind_of_record) or core["type"] == "typed-dict":
-            return value
-        original, value = value, copy.copy(value)
-        for name, field in _fields(core).items():
-            if hasattr(original, name) and not field.get("serialization_exclude"):
-                object.__setattr__(value, name, in_declared_form(field["schema"], getattr(original, name)))
-    return value
+    if core["type"] == "typed-dict" or not isinstance(value, core.get("generic_origin") or core["cls"]):
+        return value
+    record = copy.copy(value)
+    for name, field in _fields(core).items():
+        if hasattr(value, name) and not field.get("serialization_exclude"):
+            object.__setattr__(record, name, in_declared_form(field["schema"], getattr(value, name)))
+    return record
 
 
 def _from_dict(core: Core, value: Mapping[str, Any]) -> Any:

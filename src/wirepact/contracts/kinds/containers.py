@@ -1,6 +1,6 @@
 """Lists, sets, tuples and mappings."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any, get_args
 
 from pydantic_core import to_json
@@ -37,11 +37,18 @@ def _untyped(holds: type, items: Core) -> Core | None:
 def read_list(reading: Reading, core: Core, hint: Any) -> Shape:
     items = read_inside(reading, core.get("items_schema"), *arguments(hint, 1))
     schema = {"type": "array", "items": items.schema, **_sizes(core, "Items")}
+    if reading.sends and core["type"] == "generator":
+        as_list = {"type": "list", "items_schema": items.core}
+        return Shape(schema, encoder(Iterable, _listed, type="function-wrap", schema=as_list))
     if reading.sends:
         return Shape(schema, _untyped(list, items.core) or {"type": "list", "items_schema": items.core})
     # A generator would be validated only as the handler reads it.
     kind = "list" if core["type"] == "generator" else core["type"]
     return Shape(schema, bare(core) | {"type": kind, "items_schema": items.core})
+
+
+def _listed(value: Any, encode_list: Any) -> Any:
+    return encode_list(list(value) if isinstance(value, Iterator) else value)
 
 
 def read_set(reading: Reading, core: Core, hint: Any) -> Shape:

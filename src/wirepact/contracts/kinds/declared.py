@@ -32,20 +32,28 @@ def read_declared(reading: Reading, core: Core, declared: Declared) -> Shape:
         return reading.refuse(
             f"Its WireAs has no `{half}`, and {cls.__name__} has no way of its own.", f"Pass {half}=... to WireAs."
         )
-    own = reading.pydantics_own(without(core, "ref"))
+    if reading.sends and marker.encode:
+        return Shape(wire.schema, encoder(cls, guarded(marker.encode), return_schema=wire.core))
     if reading.sends:
-        if marker.encode:
-            return Shape(wire.schema, encoder(cls, guarded(marker.encode), return_schema=wire.core))
-        return Shape(
-            wire.schema, encoder(cls, guarded(lambda value: own().to_python(value, mode="json", by_alias=True)))
-        )
+        return Shape(wire.schema, _own_encoder(reading, core, cls))
     if marker.decode is None:
+        own = reading.pydantics_own(without(core, "ref"))
         return Shape(wire.schema, after(lambda value: own().validate_python(value), {"type": "any"}))
     decoded = after(_decoding(marker.decode, cls), wire.core)
     # Constraints on a plain type still hold. A type with validators of its own expects the undecoded form.
     if core["type"] in ("int", "float", "decimal", "str", "bytes", "date", "datetime", "time", "timedelta"):
         decoded = {"type": "chain", "steps": [decoded, bare(core)]}
     return Shape(wire.schema, decoded, guarded(marker.encode) if marker.encode else None)
+
+
+def _own_encoder(reading: Reading, core: Core, cls: type) -> Core:
+    serializer = core.get("serialization", {})
+    if not serializer.get("is_field_serializer"):
+        own = reading.pydantics_own(without(core, "ref"))
+        return encoder(cls, guarded(lambda value: own().to_python(value, mode="json", by_alias=True)))
+    # It needs the model, so it must stay in the model's serializer.
+    inner = {"schema": _own_encoder(reading, without(core, "serialization"), cls)}
+    return encoder(cls, guarded(serializer["function"]), **without(serializer, "function", "return_schema"), **inner)
 
 
 def _decoding(decode: Callable[[Any], Any], cls: type) -> Callable[[Any], Any]:

@@ -13,7 +13,7 @@ from wirepact.contracts.keywords import with_keywords
 from wirepact.contracts.kinds.omit_empty import emptiness_of, has_omit_empty
 from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import Core, JsonSchema, Shape, without
-from wirepact.contracts.source import Attribute, Place
+from wirepact.contracts.syntax import Attribute, Place
 
 _ALIASES = ("validation_alias", "serialization_alias", "alias")
 

@@ -1,6 +1,7 @@
 """JSON's own scalars, `Any`, and the constraints on them."""
 
 import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import cache
@@ -9,7 +10,7 @@ from typing import Any
 import jsonschema_rs
 from pydantic_core import SchemaValidator, ValidationError
 
-from wirepact.contracts.flaws import flaw, plain_json
+from wirepact.contracts.flaws import flaw, guarded, plain_json
 from wirepact.contracts.patterns import Untranslatable, javascript_pattern
 from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import LIMITS_KEY, Core, JsonSchema, Shape, after, bare, encoder, without
@@ -31,6 +32,8 @@ _LIMIT_WORDS = {
     "min_length": "at least {} bytes",
     "max_length": "at most {} bytes",
 }
+
+_UNICODE_CLASS = re.compile(r"\\[pP]\{")
 
 ANY_OUTPUT = encoder(object, plain_json)
 
@@ -85,6 +88,11 @@ def read_str(reading: Reading, core: Core, hint: Any) -> Shape:
             )
     elif core.get("ascii_only"):
         schema["pattern"] = r"^[\u0000-\u007f]*$"
+    if reading.sends and _UNICODE_CLASS.search(schema.get("pattern", "")):
+        # The official Python client checks results with `re`, which would fail on every call. We still check it.
+        check = guarded(_matching(schema.pop("pattern")), "does not match its pattern")
+        words = f"Matches {getattr(core['pattern'], 'pattern', core['pattern'])}"
+        return Shape(schema | {LIMITS_KEY: words}, encoder(str, check))
     if reading.sends:
         return Shape(schema, {"type": "str"})
     own = without(bare(core), "pattern")

@@ -79,6 +79,5 @@ def _sent_by(reading: Reading, core: Core, hint: Any, returned: Shape, serialize
     default_use = "always" if "function" in serializer else "unless-none"
     if leaf["type"] in ("nullable", "none") and serializer.get("when_used", default_use).endswith("unless-none"):
         returned = or_null(returned)
-    holds = leaf.get("cls") if leaf["type"] != "typed-dict" else None
-    holds = holds or classes_held(leaf["type"]) or class_of(hint) or object
+    holds = classes_held(leaf["type"]) or leaf.get("cls") or class_of(hint) or object
     return Shape(returned.schema, {"type": "any", "serialization": serializer, "metadata": {"holds": holds}})
