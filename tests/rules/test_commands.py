@@ -108,3 +108,8 @@ def test_the_manuals_examples(tmp_path, monkeypatch):
         assert invoke(*shlex.split(command)).output == output
     command = [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload"]
     assert "1 passed" in subprocess.run(command, capture_output=True, text=True).stdout
+
+
+def test_the_examples_catalog_has_no_finding():
+    [catalog] = (ROOT / "examples" / "shop" / "src").rglob("tools.json")
+    assert invoke("check", catalog).output.endswith(" tools: no findings.\n")
