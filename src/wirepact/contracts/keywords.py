@@ -7,11 +7,12 @@ from typing import Any
 from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from wirepact.contracts.kinds.containers import in_order
-from wirepact.contracts.kinds.scalars import bounds_in
+from wirepact.contracts.kinds.scalars import BOUNDS, bounds_in
 from wirepact.contracts.kinds.standard import spell_bytes
 from wirepact.contracts.shape import Core, JsonSchema, Shape, resolved
 from wirepact.contracts.syntax import tidy
 
+_LATE_CONSTRAINTS = frozenset({*BOUNDS, "minLength", "maxLength", "minItems", "maxItems"})
 _SIZE_NOUNS = {"string": "Length", "array": "Items", "object": "Properties"}
 
 # Setting these by hand would claim a shape that the codec does not have.
@@ -35,8 +36,10 @@ def with_keywords(shape: Shape, metadata: Core | None, doc: str | None = None) -
     if examples := updates.get("examples"):
         with suppress(ValueError):
             keywords["examples"] = [as_json(shape.spell(item) if shape.spell else item) for item in examples]
-    keywords |= _late_constraints(shape.schema, updates)
-    keywords |= extra_keywords(shape.schema | keywords, metadata.get("pydantic_js_extra"))
+    if not _LATE_CONSTRAINTS.isdisjoint(updates):
+        keywords |= _late_constraints(shape.schema, updates)
+    if "pydantic_js_extra" in metadata:
+        keywords |= extra_keywords(shape.schema | keywords, metadata["pydantic_js_extra"])
     return shape.saying(**keywords) if keywords else shape
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 from operator import is_, not_
-from types import NoneType
+from types import GenericAlias, NoneType
 from typing import Any, NamedTuple
 
-from wirepact.contracts.hints import alias_value, arms, is_named_alias, split, without_none
+from wirepact.contracts.hints import alias_value, arms, is_named_alias, split
 from wirepact.contracts.markers import OmitEmptyMarker
 from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import Core, Shape
@@ -38,19 +38,18 @@ class Emptiness(NamedTuple):
     test: Callable[[Any], bool]
 
 
-def has_omit_empty(hint: Any) -> bool:
+def has_omit_empty(hint: Any, aliases: tuple[Any, ...] = ()) -> bool:
     """Whether the marker is on the field's type, behind aliases or a `| None`."""
-    seen = []
-    while not isinstance(hint, type) and hint is not None and hint not in seen:
-        seen.append(hint)
-        hint, notes = split(hint)
-        if any(isinstance(note, OmitEmptyMarker) for note in notes):
-            return True
-        if is_named_alias(hint):
-            hint = alias_value(hint)
-        elif len(arms(present := without_none(hint))) == 1:
-            hint = present
-    return False
+    if isinstance(hint, type | GenericAlias) and not is_named_alias(hint):
+        return False
+    hint, notes = split(hint)
+    if any(isinstance(note, OmitEmptyMarker) for note in notes):
+        return True
+    if is_named_alias(hint):
+        return hint not in aliases and has_omit_empty(alias_value(hint), (*aliases, hint))
+    members = arms(hint)
+    present = [member for member in members if member is not NoneType]
+    return len(members) == 2 and len(present) == 1 and has_omit_empty(present[0], aliases)
 
 
 def emptiness_of(reading: Reading, core: Core) -> Emptiness | Shape:
