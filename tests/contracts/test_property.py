@@ -97,6 +97,13 @@ def test_values_are_sent_as_designed_and_pass_their_schema(project):
         assert case.is_valid("output", sent), (case.hint, sent)
 
 
+def test_a_dict_in_place_of_a_record_is_sent_alike(project):
+    for case, value in each_value(project, echoed=True):
+        record = eval(value.source, project.namespace)
+        sent = json.loads(case.codec.encode(record if isinstance(record, dict) else dict(vars(record))))
+        assert canonical(sent) == canonical(value.sent), (case.hint, value.source)
+
+
 def test_arguments_pass_their_schema_and_decode_to_the_value(project):
     for case, value in each_value(project, echoed=True):
         assert case.is_valid("input", value.accepted), (case.hint, value.accepted)
