@@ -53,6 +53,7 @@ BROKEN = [
     ("invalid-default", f"{P}.default", taking({"$ref": COUNT_REF, "default": "a"}, **COUNT, **{"$id": "urn:a:b"})),
     ("invalid-default", f"{P}.default", taking({"allOf": [{"$ref": COUNT_REF}], "default": "a"}, **COUNT, **OLD)),
     ("invalid-default", f"{P}.default", taking({"items": [TEXT], "default": [1]}, **OLD)),
+    ("invalid-default", f"{P}.default", taking({"anyOf": [{"const": n} for n in range(300)], "default": -1})),
     ("invalid-header", f"{P}.x-mcp-header", taking(header("a b"))),
     ("invalid-header", f"{P}.x-mcp-header", taking(header("A\n"))),
     ("invalid-header", f"{P}.x-mcp-header", taking(header("A", type="number"))),

@@ -19,16 +19,16 @@ def dialect_name(dialect: str) -> str:
     return dialect.split("/")[-2]
 
 
-def meta_errors(schema: dict[str, Any], dialect: str) -> list[tuple[KeyPath, str]]:
-    """Where the meta-schema refuses a schema that is within the bounds, and why."""
+def meta_errors(schema: dict[str, Any], dialect: str, key: str) -> dict[KeyPath, str]:
+    """Where the meta-schema refuses a schema that is within the bounds, and why. Paths start with `key`."""
     validator = _meta_validator(dialect)
     try:
         if validator.is_valid(schema):
-            return []
+            return {}
         causes = {tuple(error.instance_path): error for error in islice(_causes(validator.iter_errors(schema)), 1000)}
     except ValueError as error:
-        return [((), f"it holds what is not JSON text ({error})")]
-    return [(path, _worded(error)) for path, error in islice(causes.items(), MAX_ERRORS)]
+        return {(key,): f"it holds what is not JSON text ({error})"}
+    return {(key, *path): _worded(error) for path, error in islice(causes.items(), MAX_ERRORS)}
 
 
 @cache

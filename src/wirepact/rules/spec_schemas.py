@@ -1,6 +1,6 @@
 """What the specification asks of a tool's schemas, and the mistakes that a valid schema can hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import quote
@@ -198,9 +198,13 @@ def invalid_default(schema: ToolSchema) -> Iterator[Hit]:
             yield Hit((*path, "default"), f"The default is {quoted(node['default'])}, which its schema rejects.")
 
 
-def _by_position(schema: ToolSchema, nodes: list[Node]) -> dict[str, Any]:
+_MAX_NODES_TO_COPY = 200
+
+
+def _by_position(schema: ToolSchema, nodes: Sequence[Node]) -> dict[str, Any]:
     """One schema that has each node as a property, so that all are compiled at once."""
-    if not any(map(schema.having, REFERENCE_KEYWORDS)):
+    # Copies compile faster than references, until large nodes lie inside one another.
+    if len(schema.nodes) <= _MAX_NODES_TO_COPY and not any(map(schema.having, REFERENCE_KEYWORDS)):
         return {"$schema": schema.dialect, "properties": {str(at): node for at, (_, node) in enumerate(nodes)}}
     # References mean what they did only while the whole schema stays a resource of its own.
     address = str(schema.root.get("$id", "")).partition("#")[0] or "https://wirepact.invalid/schema"

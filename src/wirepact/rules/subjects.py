@@ -1,6 +1,6 @@
 """What rules look at. Each schema is bounded and walked once, and every rule shares the result."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -25,12 +25,16 @@ class ToolSchema:
         self.root = root
         self.dialect = dialect_of(root)
         self.nodes: list[Node] = [(path, node) for path, node in walk(root, (key,)) if isinstance(node, dict)]
-        self._keywords: set[str] = set().union(*[node for _, node in self.nodes])
+        self._by_keyword: dict[str, list[Node]] = defaultdict(list)
+        for found in self.nodes:
+            for keyword in found[1]:
+                self._by_keyword[keyword].append(found)
+        self.unmatched_required = self._unmatched_required()
         self._errors: dict[str, dict[KeyPath, str]] = {}
 
-    def having(self, keyword: str) -> list[Node]:
+    def having(self, keyword: str) -> Sequence[Node]:
         """The subschemas that have the keyword."""
-        return [found for found in self.nodes if keyword in found[1]] if keyword in self._keywords else []
+        return self._by_keyword.get(keyword, ())
 
     def properties(self) -> Iterator[tuple[KeyPath, Any, bool]]:
         """Each property at any depth: its path, its schema, and whether it is required."""
@@ -44,11 +48,10 @@ class ToolSchema:
         if dialect is None:
             return {}
         if dialect not in self._errors:
-            self._errors[dialect] = {(self.key, *path): cause for path, cause in meta_errors(self.root, dialect)}
+            self._errors[dialect] = meta_errors(self.root, dialect, self.key)
         return self._errors[dialect]
 
-    @cached_property
-    def unmatched_required(self) -> list[tuple[KeyPath, dict[str, Any], str]]:
+    def _unmatched_required(self) -> list[tuple[KeyPath, dict[str, Any], str]]:
         """Each key that a subschema requires, and for which its `properties` has no schema, or has `false`."""
         unmatched = []
         for path, node in self.having("required"):
