@@ -18,7 +18,7 @@ from wirepact.manifest import load_manifest
 from wirepact.project.catalog import current
 from wirepact.project.generate import generate
 
-SEED = int(os.environ.get("WIREPACT_SEED", "1"))
+SEEDS = [int(seed) for seed in os.environ.get("WIREPACT_SEED", "2,4").split(",")]
 TOOLS = 120
 VALUES_PER_TOOL = 4
 
@@ -51,9 +51,9 @@ class Project(NamedTuple):
     cases: list[Case]
 
 
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    contracts, package = Contracts(random.Random(SEED)), f"random_contracts_{SEED}"
+@pytest.fixture(scope="module", params=SEEDS)
+def project(request, tmp_path_factory):
+    contracts, package = Contracts(random.Random(request.param)), f"random_contracts_{request.param}"
     types = {f"echo{n}": contracts.record(3) for n in range(TOOLS * 2 // 3)}
     types |= {f"give{n}": contracts.any_type(3) for n in range(TOOLS // 3)}
     source, manifest = contracts.source, f'name = "random"\ncontracts = "{package}"\n'
