@@ -8,39 +8,12 @@ import pytest
 from mcp import Client, StdioServerParameters
 from mcp.types import CallToolResult, TextContent
 
+from support.outputs import ABSENT, SUCCESSES, A, assert_success
 from support.serving import over_http
 from wirepact.testing import call_tool, connect
 
 pytestmark = pytest.mark.anyio
 
-ABSENT, JSON, IMAGE = object(), object(), object()
-A = {"ref": "a", "weight": 0}
-AWKWARD = 'é "q" \\ \n \u2028 \x85 \U0001f600'
-READING = {"bayNo": 1, "level": 0.5, "spare": None, "digest": "/gCB", "at": None, "day": 2, "scores": {}, "double": 2}
-# Tool, case, structured value, blocks.
-SUCCESSES = [
-    ("parcel", "plain", {"ref": AWKWARD, "weight": 2}, [JSON]),
-    ("parcel", "dict", {"ref": "a", "weight": 1}, [JSON]),
-    ("parcel", "subclass", A, [JSON]),
-    ("parcel", "text", A, ["One parcel."]),
-    ("parcel", "image", A, [JSON, IMAGE]),
-    ("reading", "plain", READING, [JSON]),
-    ("tags", "plain", ["a"], [JSON]),
-    ("tags", "empty", [], [JSON]),
-    ("tags", "text", ["a"], ["One tag.", JSON]),
-    ("count", "zero", 0, [JSON]),
-    ("flag", "false", False, [JSON]),
-    ("word", "empty", "", [JSON]),
-    ("word", "large", AWKWARD * 50_000, [JSON]),
-    ("maybe", "none", None, [JSON]),
-    ("maybe", "present", None, [JSON]),
-    ("maybe", "some", A, [JSON]),
-    ("stock", "empty", {}, [JSON]),
-    ("loose", "object", {"a": None}, [JSON]),
-    ("loose", "list", [1], [JSON]),
-    ("loose", "none", ABSENT, []),
-    ("loose", "image", ABSENT, [IMAGE]),
-]
 both_revisions = pytest.mark.parametrize("mode", ["auto", "legacy"])
 
 
@@ -50,19 +23,9 @@ def structured(result):
 
 async def assert_every_success(client, mode):
     """The client itself checks each value against the schema that it was given."""
-    for tool, case, value, blocks in SUCCESSES:
-        result = await client.call_tool(tool, {"case": case})
-        assert not result.is_error, (tool, case, result.content)
-        wrapped = mode == "legacy" and value is not ABSENT and (tool == "maybe" or not isinstance(value, dict))
-        assert structured(result) == ({"result": value} if wrapped else value), (tool, case)
-        for block, expected in zip(result.content, blocks, strict=True):
-            if expected is IMAGE:
-                assert (block.type, block.data, block.mime_type) == ("image", "cG5n", "image/png")
-            elif expected is JSON:
-                copy = json.loads(block.text)
-                assert (copy, type(copy)) == (value, type(value)), (tool, case)
-            else:
-                assert block.text == expected
+    for success in SUCCESSES:
+        result = await client.call_tool(success[0], {"case": success[1]})
+        assert_success(success, result.model_dump(by_alias=True, exclude_unset=True), legacy=mode == "legacy")
 
 
 @both_revisions

@@ -174,6 +174,14 @@ def test_a_checkout_refuses_a_stale_catalog(tiny):
     assert "greet" in finding.message
 
 
+def test_a_program_that_is_refused_prints_why_and_no_traceback(tiny):
+    (tiny / "tiny/contracts/tools.json").unlink()
+    script = "from tiny.server import server; server.run()"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tiny, input="", capture_output=True, text=True)
+    assert (done.returncode, done.stdout, "Traceback" in done.stderr) == (2, "", False)
+    assert "wirepact generate" in done.stderr
+
+
 @pytest.mark.parametrize("content", [None, "{", '{"tools": [7]}'])
 def test_a_missing_or_damaged_catalog_is_refused_at_the_start_not_at_import(tiny, content):
     path = tiny / "tiny/contracts/tools.json"

@@ -138,6 +138,12 @@ def test_http_checks_host_and_origin(http, header, status):
     assert http(PING, "ping", **header).status_code == status
 
 
+@pytest.mark.parametrize(("region", "status"), [("north", 200), ("south", 400)])
+def test_http_compares_a_marked_argument_with_its_header(http, region, status):
+    request = call_request("even", {"number": 2, "region": "north"})
+    assert http(request, "even", **{"Mcp-Param-Region": region}).status_code == status
+
+
 def test_the_oldest_revision_with_structured_content_gets_objects(server):
     headers = {**call_headers("tags"), "MCP-Protocol-Version": "2025-06-18"}
     params = {"name": "tags", "arguments": {"case": "plain"}}

@@ -12,9 +12,9 @@ from mcp.types import InputRequiredResult
 
 from wirepact.contracts.codec import ContractBreach, ToolCodec
 from wirepact.schema.explain import MAX_MISMATCHES, Mismatch
-from wirepact.server.handlers import AnyContext, Handler
+from wirepact.server.handlers import Handler, MakeContext
 from wirepact.server.logs import log_crash, logger
-from wirepact.server.replies import Reply, error_reply, reply_for
+from wirepact.server.replies import Reply, dumped, error_reply, reply_for
 from wirepact.server.splicing import Outbox
 from wirepact.text import printable
 
@@ -34,7 +34,7 @@ class ContractTool:
         # Its own, so that a slow tool cannot use up the threads of the others.
         self._threads = CapacityLimiter(MAX_THREADS_PER_TOOL)
 
-    async def call(self, arguments: dict[str, Any], context: AnyContext, outbox: Outbox | None) -> Reply:
+    async def call(self, arguments: dict[str, Any], context: MakeContext, outbox: Outbox | None) -> Reply:
         """The result. A failure is one too, since the SDK would log the text of whatever was raised."""
         try:
             try:
@@ -45,7 +45,7 @@ class ContractTool:
                 return self._refusal(breach.mismatches)
             passed = await self._handler.parameters(value, context)
             if isinstance(passed, InputRequiredResult):
-                return passed
+                return dumped(passed)
             if self._handler.is_async:
                 returned = self._handler.invoke(passed)
             else:

@@ -1,6 +1,7 @@
 """The server: an SDK `MCPServer` whose tools come from a catalog."""
 
 import json
+import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -9,7 +10,8 @@ from mcp import MCPError
 from mcp.server.context import HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import Context, Extension, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import INVALID_PARAMS, CallToolRequestParams, CallToolResult, Tool
+from mcp.server.subscriptions import InMemorySubscriptionBus
+from mcp.types import INVALID_PARAMS, CallToolRequestParams, CallToolResult, InputRequiredResult, Tool
 from starlette.applications import Starlette
 from typing_extensions import TypeVar
 
@@ -18,8 +20,8 @@ from wirepact.errors import WirepactError
 from wirepact.root_tool import assert_root_tools
 from wirepact.server.calls import ContractTool
 from wirepact.server.lines import MAX_REQUEST_BYTES, LineChannel, ReadBytes, WriteBytes
-from wirepact.server.replies import Reply, restore_null, wire_result
-from wirepact.server.splicing import Outbox, claim_outbox, splicing
+from wirepact.server.replies import dumped, for_revision, modelled, restore_null
+from wirepact.server.splicing import outbox_of, splicing
 from wirepact.server.startup import Registration, contract_tools
 from wirepact.server.stdio import claim_stdio
 from wirepact.server.stored import package_folder, stored_catalog
@@ -27,6 +29,12 @@ from wirepact.server.stored import package_folder, stored_catalog
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Lifespan = TypeVar("_Lifespan", default=Any)
 _Value = TypeVar("_Value")
+
+
+class _Refusal(WirepactError, SystemExit):
+    """Left uncaught, it ends the program without a traceback."""
+
+    code = 2
 
 
 class Server(MCPServer[_Lifespan]):
@@ -55,12 +63,15 @@ class Server(MCPServer[_Lifespan]):
         self._extras = self._stored.extras if self._stored else Extras()
         identity: dict[str, Any] = {"name": self._extras.get("name"), "version": self._extras.get("version", "")}
         middleware = options.pop("middleware", None) or ()
+        if options.get("subscriptions") is None:
+            options["subscriptions"] = InMemorySubscriptionBus()
+        self._bus = InMemorySubscriptionBus() if options["subscriptions"] is False else options["subscriptions"]
         super().__init__(**identity | options, extensions=extensions)
 
         self._sdk_middleware = list(self.middleware)
         self.middleware.extend(middleware)
         if any(extension.middleware_layers() for extension in extensions):
-            self.middleware.append(restore_null)
+            self.middleware.append(restore_null)  # Being middleware, it gets the layers real values too.
         self._intercepted = type(self).call_tool is not Server.call_tool or any(map(_intercepts, extensions))
         self._hook_into_sdk()
 
@@ -111,11 +122,10 @@ class Server(MCPServer[_Lifespan]):
 
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[_Lifespan, Any] | None = None
-    ) -> Reply:
+    ) -> CallToolResult | InputRequiredResult:
         """Call a tool. For one of the catalog, a failure is a result with `is_error`, never an exception."""
-        outbox = self._outbox(context)
         if tool := self._tools().get(name):
-            return await tool.call(arguments, context or Context(mcp_server=self), outbox)
+            return modelled(await tool.call(arguments, lambda: context or self._context(), None))
         try:
             return await super().call_tool(name, arguments, context)
         except ToolError:
@@ -125,10 +135,19 @@ class Server(MCPServer[_Lifespan]):
             raise
 
     def run(self, transport: Any = "stdio", **options: Any) -> None:
-        """Serve until the client or the user stops it. Takes what the SDK's `run` takes."""
+        """Serve until the client or the user stops it. Takes what the SDK's `run` takes.
+
+        This is a program's entry point, so a refusal to start is printed, and the exit code is 2.
+        """
         if transport == "stdio":
             claim_stdio()
-        self.check()
+        try:
+            self.check()
+        except WirepactError as error:
+            from wirepact.printers import render_error
+
+            print(render_error(error.findings), file=sys.stderr)
+            raise _Refusal(*error.findings) from None
         super().run(transport, **options)
 
     async def run_stdio_async(self) -> None:
@@ -167,14 +186,10 @@ class Server(MCPServer[_Lifespan]):
         tools = _without_waiting(super().list_tools())
         return [tool.model_dump(by_alias=True, mode="json", exclude_none=True) for tool in tools]
 
-    def _outbox(self, context: Context[_Lifespan, Any] | None) -> Outbox | None:
-        """The transport's outbox, unless code of the user's would see its stand-ins."""
-        if context is None or self._intercepted or self.middleware != self._sdk_middleware:
-            return None
-        try:
-            return claim_outbox(context.request_context)
-        except ValueError:  # The context belongs to no request.
-            return None
+    def _context(
+        self, request: ServerRequestContext[Any, Any] | None = None, params: CallToolRequestParams | None = None
+    ) -> Context[Any, Any]:
+        return Context(request_context=request, mcp_server=self, input_params=params, subscriptions=self._bus)
 
     def _hook_into_sdk(self) -> None:
         sdk = self._sdk = self._lowlevel_server
@@ -186,11 +201,19 @@ class Server(MCPServer[_Lifespan]):
         assert sdk_call and sdk_schema
 
         async def call(request: ServerRequestContext[Any, Any], params: CallToolRequestParams) -> HandlerResult:
-            reply = await sdk_call.handler(request, params)
-            tool = self._tools().get(params.name)
-            if tool is None or not isinstance(reply, CallToolResult):
-                return reply
-            return wire_result(reply, tool.definition.get("outputSchema"), request.protocol_version)
+            if (tool := self._tools().get(params.name)) is None:
+                return await sdk_call.handler(request, params)
+            if self._intercepted:
+                result = await sdk_call.handler(request, params)
+                if not isinstance(result, CallToolResult | dict):
+                    return result
+                reply = result if isinstance(result, dict) else dumped(result)
+            else:
+                # Middleware of the user's must see real values, not an outbox's stand-ins.
+                unwatched = all(middleware in self._sdk_middleware for middleware in sdk.middleware)
+                outbox = outbox_of(request) if unwatched else None
+                reply = await tool.call(params.arguments or {}, lambda: self._context(request, params), outbox)
+            return for_revision(reply, tool.definition.get("outputSchema"), request.protocol_version)
 
         # Whatever starts the server enters its lifespan, the SDK's own in-process client too.
         @asynccontextmanager

@@ -23,7 +23,9 @@ from wirepact.result import Result
 from wirepact.server.annotations import arms_of, fits, returns_only, type_name
 from wirepact.text import shown_path
 
-AnyContext = Context[Any, Any]
+MakeContext = Callable[[], Context[Any, Any]]
+"""Called only for a handler that needs a context."""
+
 _RULE = "handler-signature"
 _VARIADIC = (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
 
@@ -49,11 +51,12 @@ class Handler:
         if problems:
             raise WirepactError(*(about_handler(function, _RULE, tool, *problem) for problem in problems))
 
-    async def parameters(self, value: Any, context: AnyContext) -> dict[str, Any] | InputRequiredResult:
+    async def parameters(self, value: Any, make_context: MakeContext) -> dict[str, Any] | InputRequiredResult:
         """What to pass, by name; or the questions that the client must answer first."""
-        passed: dict[str, Any] = dict.fromkeys(self._contexts, context)
-        if self._input:
-            passed[self._input.name] = value
+        passed = {self._input.name: value} if self._input else {}
+        if not self._contexts and not self._resolved:
+            return passed
+        context = make_context()
         if self._resolved:
             read = value.get if isinstance(value, Mapping) else lambda name: getattr(value, name)
             by_name = {name: read(name) for name in self._fields} | passed
@@ -61,7 +64,7 @@ class Handler:
             if isinstance(resolved, InputRequiredResult):
                 return resolved
             passed |= resolved
-        return passed
+        return passed | dict.fromkeys(self._contexts, context)
 
     def invoke(self, passed: dict[str, Any]) -> Any:
         positional = [passed.pop(name) for name in self._positional]

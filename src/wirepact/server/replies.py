@@ -14,65 +14,85 @@ from wirepact.contracts.codec import ABSENT, ContractBreach, ToolCodec
 from wirepact.result import Result
 from wirepact.server.splicing import TEXT_STAND_IN, Outbox
 
-Reply = CallToolResult | InputRequiredResult
+Reply = dict[str, Any]
+"""A result in its wire form. Building the SDK's models, only to dump them, would add a tenth to a small call."""
 
 # The SDK leaves out a field that is None, but not one that only encodes as null.
 _PRESENT_NULL = RootModel[None](None)
-_NULL_COPY = {"type": "text", "text": "null"}
-_COPY_STAND_IN = TextContent(text=TEXT_STAND_IN)
+_VALUE = "structuredContent"
 
 
-def error_reply(text: str) -> CallToolResult:
+def error_reply(text: str) -> Reply:
     """A tool error, for the model to read."""
-    return CallToolResult(content=[TextContent(text=text.encode(errors="replace").decode())], is_error=True)
+    return _reply([_text(text.encode(errors="replace").decode())], is_error=True)
 
 
 def reply_for(returned: Any, codec: ToolCodec, outbox: Outbox | None) -> Reply:
     """The result to send. Raises ContractBreach when the value is not what the tool promised."""
-    kind = type(returned)
-    if issubclass(kind, Result):
+    if isinstance(returned, Result):
         return _of_result(returned, codec, outbox)
-    if kind is InputRequiredResult:
-        return returned  # type: ignore[no-any-return]
-    if kind is CallToolResult:
+    if type(returned) is InputRequiredResult:
+        return dumped(returned)
+    if type(returned) is CallToolResult:
         return _of_sdk_result(returned, codec)
     if codec.output_type is ABSENT:
         if returned is None:
-            return CallToolResult(content=[])
+            return _reply([])
         if isinstance(returned, Image | Audio | ContentBlock):
             return _of_result(Result(content=[returned]), codec, outbox)
     value, copy = _value_and_copy(codec.encode(returned), outbox)
-    return CallToolResult(content=[copy], structured_content=value)
+    return _reply([copy]) | {_VALUE: value}
 
 
-def _value_and_copy(payload: bytes, outbox: Outbox | None) -> tuple[Any, TextContent]:
+def dumped(result: CallToolResult | InputRequiredResult) -> Reply:
+    """One of the SDK's models as a reply. What would fail in the transport fails here, for this call alone."""
+    reply: Reply = from_json(result.model_dump_json(by_alias=True, exclude_none=True))
+    if "structured_content" in result.model_fields_set and not reply["isError"]:
+        reply.setdefault(_VALUE, None)
+    return reply
+
+
+def modelled(reply: Reply) -> CallToolResult | InputRequiredResult:
+    """A reply as one of the SDK's models."""
+    return (CallToolResult if "content" in reply else InputRequiredResult).model_validate(reply, by_name=False)
+
+
+def _reply(content: list[dict[str, str]], *, is_error: bool = False) -> Reply:
+    return {"content": content, "isError": is_error, "resultType": "complete"}
+
+
+def _text(text: str) -> dict[str, str]:
+    return {"type": "text", "text": text}
+
+
+def _value_and_copy(payload: bytes, outbox: Outbox | None) -> tuple[Any, dict[str, str]]:
     if outbox is None:
-        return from_json(payload), TextContent(text=payload.decode())
-    return outbox.hold(payload), _COPY_STAND_IN
+        return from_json(payload), _text(payload.decode())
+    return outbox.hold(payload), _text(TEXT_STAND_IN)
 
 
-def _of_result(result: Result[Any], codec: ToolCodec, outbox: Outbox | None) -> CallToolResult:
+def _of_result(result: Result[Any], codec: ToolCodec, outbox: Outbox | None) -> Reply:
     texts = [] if result.text is None else [TextContent(text=result.text)]
     blocks = [_block(block) for block in result.content]
     meta = None if result.meta is None else dict(result.meta)
-    reply = _sendable(CallToolResult(content=[*texts, *blocks], is_error=result.is_error, _meta=meta))
+    reply = dumped(CallToolResult(content=[*texts, *blocks], is_error=result.is_error, _meta=meta))
     if result.structured is None and not result.structured_present:
         return reply
     if result.is_error:
         if not texts:
-            reply.content.insert(0, TextContent(text=_error_json(result.structured, codec).decode()))
+            reply["content"].insert(0, _text(_error_json(result.structured, codec).decode()))
         return reply
     payload = codec.encode(result.structured)
-    reply.structured_content, copy = _value_and_copy(payload, outbox)
+    reply[_VALUE], copy = _value_and_copy(payload, outbox)
     if not texts or not payload.startswith(b"{"):
-        reply.content.insert(len(texts), copy)
+        reply["content"].insert(len(texts), copy)
     return reply
 
 
-def _of_sdk_result(result: CallToolResult, codec: ToolCodec) -> CallToolResult:
-    reply = _sendable(CallToolResult(content=result.content, is_error=result.is_error, _meta=result.meta))
+def _of_sdk_result(result: CallToolResult, codec: ToolCodec) -> Reply:
+    reply = dumped(CallToolResult(content=result.content, is_error=result.is_error, _meta=result.meta))
     if result.structured_content is not None and not result.is_error:
-        reply.structured_content = from_json(codec.encode(result.structured_content))
+        reply[_VALUE] = from_json(codec.encode(result.structured_content))
     return reply
 
 
@@ -80,12 +100,6 @@ def _block(block: Any) -> Any:
     if isinstance(block, Image):
         return block.to_image_content()
     return block.to_audio_content() if isinstance(block, Audio) else block
-
-
-def _sendable(reply: CallToolResult) -> CallToolResult:
-    """Raises here, where only this call fails, on what would fail in the transport."""
-    reply.model_dump_json()
-    return reply
 
 
 def _error_json(value: Any, codec: ToolCodec) -> bytes:
@@ -96,29 +110,23 @@ def _error_json(value: Any, codec: ToolCodec) -> bytes:
         return to_json(value, inf_nan_mode="strings")
 
 
-def wire_result(reply: CallToolResult, output_schema: Mapping[str, Any] | None, revision: str) -> dict[str, Any]:
-    """The result as the SDK should send it: null kept, and wrapped for a revision that takes only objects."""
-    result = reply.model_dump(by_alias=True, mode="json", exclude_none=True, exclude={"structured_content"})
-    if reply.is_error or "structured_content" not in reply.model_fields_set:
-        return result
-    value = reply.structured_content
+def for_revision(reply: Reply, output_schema: Mapping[str, Any] | None, revision: str) -> Reply:
+    """The reply as the SDK should get it: null kept, and wrapped for a revision that takes only objects."""
+    if _VALUE not in reply or reply.get("isError"):
+        return reply
+    value = reply[_VALUE]
     # The same test by which the SDK wraps the schema in `tools/list`.
     is_object = isinstance(value, dict) if output_schema is None else output_schema.get("type") == "object"
     if not is_object and revision not in MODERN_PROTOCOL_VERSIONS:
-        value = {"result": value}
-    result["structuredContent"] = _PRESENT_NULL if value is None else value
-    return result
+        return reply | {_VALUE: {"result": value}}
+    return reply | {_VALUE: _PRESENT_NULL} if value is None else reply
 
 
-async def restore_null(request: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+async def restore_null(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
     """Middleware for a server whose extensions have layers: the SDK drops a null value from what a layer returns."""
-    result = await call_next(request)
-    may_be_null = request.method == "tools/call" and request.protocol_version in MODERN_PROTOCOL_VERSIONS
-    if (
-        may_be_null
-        and isinstance(result, dict)
-        and not result.get("isError")
-        and _NULL_COPY in result.get("content", ())
-    ):
-        result.setdefault("structuredContent", None)
+    result = await call_next(ctx)
+    if ctx.method != "tools/call" or ctx.protocol_version not in MODERN_PROTOCOL_VERSIONS:
+        return result
+    if isinstance(result, dict) and not result.get("isError") and _text("null") in result.get("content", ()):
+        result.setdefault(_VALUE, None)
     return result

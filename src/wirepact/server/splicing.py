@@ -21,11 +21,10 @@ _SCOPE_KEY = "wirepact.outbox"
 class Outbox:
     """A transport's offer to splice one request's result."""
 
-    __slots__ = ("claimed", "params", "payload")
+    __slots__ = ("params", "payload")
 
     def __init__(self, params: object = None) -> None:
         self.params = params
-        self.claimed = False
         self.payload: bytes | None = None
 
     def hold(self, payload: bytes) -> Any:
@@ -54,17 +53,15 @@ line_outbox: ContextVar[Outbox | None] = ContextVar("line_outbox", default=None)
 """Set by a line transport for each request, whose task both runs the handler and writes the reply."""
 
 
-def claim_outbox(request: ServerRequestContext[Any, Any]) -> Outbox | None:
-    """The request's outbox, once: a call that a handler makes in turn must get real values."""
+def outbox_of(request: ServerRequestContext[Any, Any]) -> Outbox | None:
+    """The outbox that the request's own transport offers, if any."""
     outbox: Outbox | None
     if request.request is not None:
         outbox = getattr(request.request, "scope", {}).get(_SCOPE_KEY)
-    elif (outbox := line_outbox.get()) and outbox.params is not request.params:
-        return None
-    if outbox is None or outbox.claimed:
-        return None
-    outbox.claimed = True
-    return outbox
+        return outbox
+    # A request that a handler makes in this process inherits the variable, but must get real values.
+    outbox = line_outbox.get()
+    return outbox if outbox and outbox.params is request.params else None
 
 
 def splicing(app: ASGIApp) -> ASGIApp:

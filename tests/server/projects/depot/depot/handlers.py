@@ -77,7 +77,7 @@ CASES = {
     "tags": {"plain": lambda: ["a"], "empty": list, "text": lambda: Result(["a"], text="One tag.")},
     "count": {"zero": int},
     "flag": {"false": bool},
-    "word": {"empty": str, "noisy": noisy, "large": lambda: AWKWARD * 50_000},
+    "word": {"empty": str, "noisy": noisy, "large": lambda: AWKWARD * 10_000},
     "maybe": {
         "none": lambda: None,
         "present": lambda: Result(None, structured_present=True),

@@ -87,6 +87,7 @@ class Order(BaseModel):
 
 class Even(BaseModel):
     number: int
+    region: str = Field("", json_schema_extra={"x-mcp-header": "Region"})
 
     @field_validator("number")
     @classmethod

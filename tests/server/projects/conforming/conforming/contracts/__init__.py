@@ -1,0 +1,9 @@
+from pydantic import BaseModel
+
+
+class Prompt(BaseModel):
+    prompt: str
+
+
+class Message(BaseModel):
+    message: str
