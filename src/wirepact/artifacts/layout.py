@@ -19,7 +19,6 @@ from wirepact.schema.validator import DRAFT_2020_12
 from wirepact.text import KeyPath
 
 TYPESCRIPT_FILE = "contracts.ts"
-APP_LAYER_FILE = "wirepact.ts"
 """The one generated file outside the catalog's folder: each App has its own."""
 MAX_NAME_LENGTH = 200
 """Of a tool's name as a file name. With the suffix, it stays within every file system's 255 bytes."""

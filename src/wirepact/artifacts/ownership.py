@@ -7,8 +7,8 @@ from pathlib import Path
 
 from wirepact.artifacts.folders import Folder, Obstacle
 from wirepact.artifacts.index import digest
-from wirepact.artifacts.layout import APP_LAYER_FILE, is_generated_name, is_marked, is_marked_conflict
-from wirepact.catalog import CATALOG_FILE
+from wirepact.artifacts.layout import is_generated_name, is_marked, is_marked_conflict
+from wirepact.catalog import APP_LAYER_FILE, CATALOG_FILE
 from wirepact.manifest import MANIFEST_FILE, manifest_in
 
 _NEVER_OURS = frozenset({"", ".", "..", ".git", "node_modules", "site-packages"})

@@ -31,6 +31,7 @@ _HOLD_SCHEMAS = frozenset(
 _HOLD_SCHEMAS_BY_NAME = frozenset(
     {"$defs", "definitions", "dependencies", "dependentSchemas", "patternProperties", "properties"}
 )
+_HOLDERS = _HOLD_SCHEMAS | _HOLD_SCHEMAS_BY_NAME
 _SCHEMA_TYPES = (dict, bool)
 
 
@@ -59,7 +60,8 @@ def walk(schema: Schema, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Schema]]
     while pending:
         path, schema = pending.pop()
         yield path, schema
-        pending += reversed([(path + keys, child) for keys, child in subschemas(schema)])
+        if isinstance(schema, dict) and not _HOLDERS.isdisjoint(schema):
+            pending += reversed([(path + keys, child) for keys, child in subschemas(schema)])
 
 
 def map_subschemas(schema: dict[str, Any], change: Callable[[Schema], Any]) -> dict[str, Any]:
