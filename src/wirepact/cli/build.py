@@ -11,7 +11,7 @@ from wirepact.cli.output import chosen_format, exit_with_report, progress, say
 @click.command("build")
 @dir_option
 @strict_option
-@format_option()
+@format_option
 def command(directory: Path | None, strict: bool) -> None:
     """Make a wheel in dist/, with the catalog and the Apps in it.
 

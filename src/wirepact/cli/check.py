@@ -1,10 +1,8 @@
 """`wirepact check`."""
 
-import atexit
-import gc
-
 import click
 
+from wirepact.cli.collector import collector_off
 from wirepact.cli.options import format_option, strict_option
 from wirepact.cli.output import exit_with_report
 from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option, sources_argument, timeout_option
@@ -23,9 +21,10 @@ from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option
 )
 @click.option("--server-name", metavar="NAME", help="What users call the server in their host, for name lengths.")
 @strict_option
-@format_option()
+@format_option
 @header_option
 @timeout_option
+@collector_off()
 def command(
     sources: Sources,
     static: bool,
@@ -41,7 +40,6 @@ def command(
     A SOURCE is a JSON file, `-` for standard input, an http(s) URL, `module:name`, `file.py:name` or `git:REF`.
     A stdio server's command goes last, after `--`.
     """
-    _collect_seldom()
     from wirepact.gates.check import check_python, check_sources
 
     if not static:
@@ -55,9 +53,3 @@ def command(
         paths = [path for source in sources for path in ((source,) if isinstance(source, str) else source)]
         report = check_python(paths, ignore=ignore)
     exit_with_report(report, strict=strict)
-
-
-def _collect_seldom() -> None:
-    """A check makes many objects and next to no garbage. Searching them, at exit too, took an eighth of its time."""
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)

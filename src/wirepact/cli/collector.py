@@ -1,4 +1,4 @@
-"""Keeping the garbage collector out of verbs that import thousands of models and then end."""
+"""Keeping the garbage collector out of verbs that make many objects and next to no garbage, and then end."""
 
 import gc
 from collections.abc import Iterator

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from wirepact.cli.collector import collector_off
 from wirepact.cli.options import dir_option, format_option, strict_option
 from wirepact.cli.output import chosen_format, progress, say
 from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option, sources_argument, timeout_option
@@ -14,10 +15,11 @@ from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option
 @sources_argument("OLD [NEW]", most=2)
 @click.option("--accept", multiple=True, metavar="ID", help="Accept a reviewed break by its id; repeat it for more.")
 @strict_option
-@format_option("markdown")
+@format_option
 @dir_option
 @header_option
 @timeout_option
+@collector_off()
 def command(
     sources: Sources,
     accept: tuple[str, ...],

@@ -1,14 +1,11 @@
 """Options that several verbs share."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from wirepact.cli.output import FORMAT_KEY
-
-_Verb = TypeVar("_Verb", bound=Callable[..., Any])
+from wirepact.printers import FORMATS
 
 dir_option = click.option(
     "--dir",
@@ -20,17 +17,16 @@ dir_option = click.option(
 strict_option = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
 
-def format_option(*more: str) -> Callable[[_Verb], _Verb]:
-    """`--format`. The choice is kept in the context, so that errors are printed in it too."""
+def _keep_format(context: click.Context, _: click.Parameter, choice: str) -> None:
+    """In the context, so that errors are printed in it too."""
+    context.meta[FORMAT_KEY] = choice
 
-    def keep(context: click.Context, _: click.Parameter, choice: str) -> None:
-        context.meta[FORMAT_KEY] = choice
 
-    return click.option(
-        "--format",
-        type=click.Choice(["text", "json", "github", "sarif", *more]),
-        default="text",
-        callback=keep,
-        expose_value=False,
-        help="How to print the findings.",
-    )
+format_option = click.option(
+    "--format",
+    type=click.Choice(FORMATS),
+    default="text",
+    callback=_keep_format,
+    expose_value=False,
+    help="How to print the findings.",
+)

@@ -13,7 +13,7 @@ from wirepact.cli.output import chosen_format, progress, say
 @click.option("--skip-pytest", is_flag=True, help="Leave out the project's own tests.")
 @dir_option
 @strict_option
-@format_option()
+@format_option
 def command(skip_pytest: bool, directory: Path | None, strict: bool) -> None:
     """Run the full gate, against the running server.
 

@@ -10,7 +10,7 @@ from wirepact.cli.output import exit_with_report
 
 @click.command()
 @dir_option
-@format_option()
+@format_option
 @strict_option
 def command(directory: Path | None, strict: bool) -> None:
     """Fail when a generated file is stale, or a tool breaks a rule.

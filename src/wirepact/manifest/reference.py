@@ -12,8 +12,8 @@ _INTRODUCTION = """\
 <!-- Generated: python -m wirepact.manifest.reference > docs/manifest.md -->
 
 The manifest is `wirepact.toml` at the project's root, or the same keys under `[tool.wirepact]` in `pyproject.toml`. It
-is UTF-8. A project has either `contracts` and `[[tools]]`, or, for an [adopted server](adopting.md), `source` and `out`.
-Packages are found in the root, in `src/`, or installed.
+is UTF-8. A project has either `contracts` and `[[tools]]`, or, for an [adopted server](adopting.md), `source` and
+`out`. Packages are found in the root, in `src/`, or installed.
 
 ```toml
 contracts = "shop.contracts"

@@ -1,11 +1,14 @@
 """Reports as text. The format F is the module F here, with `render(report)`."""
 
 from importlib import import_module
+from pathlib import Path
 
 from wirepact.findings import Report
 from wirepact.printers.text import render_error
 
-__all__ = ["render", "render_error"]
+__all__ = ["FORMATS", "render", "render_error"]
+
+FORMATS = sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
 
 
 def render(report: Report, format: str) -> str:

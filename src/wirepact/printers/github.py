@@ -1,7 +1,7 @@
 """For GitHub Actions: workflow commands, which it shows as annotations."""
 
 from wirepact.findings import Finding, Report
-from wirepact.printers.wording import in_full, rank, summary
+from wirepact.printers._wording import in_full, rank, summary
 from wirepact.text import printable
 
 _COMMANDS = {"violation": "error", "warning": "warning", "info": "notice"}

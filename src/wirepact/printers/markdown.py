@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from wirepact.findings import Finding, Report, Severity
-from wirepact.printers.wording import summary
+from wirepact.printers._wording import summary
 from wirepact.text import printable
 
-_HEADINGS: dict[Severity, str] = {"violation": "Breaking changes", "warning": "Warnings", "info": "Other changes"}
+_HEADINGS: dict[Severity, str] = {"violation": "Violations", "warning": "Warnings", "info": "Notes"}
+_DIFF_HEADINGS = _HEADINGS | {"violation": "Breaking changes", "info": "Other changes"}
 
 _QUOTED = re.compile(r"""`([^`]+)`|("(?:[^"\\]|\\.)*")""")
 _PLAIN = re.compile(r"(?:[^\W_]|[ ,;'()]|(?<=\w)-(?=[^\W\d])|[.:](?= |$))*")
@@ -18,7 +19,8 @@ _PLAIN = re.compile(r"(?:[^\W_]|[ ,;'()]|(?<=\w)-(?=[^\W\d])|[.:](?= |$))*")
 def render(report: Report) -> str:
     """A list under each severity, and a line that sums them up."""
     blocks = []
-    for severity, heading in _HEADINGS.items():
+    headings = _DIFF_HEADINGS if any(finding.id for finding in report.findings) else _HEADINGS
+    for severity, heading in headings.items():
         if lines := [line for finding in report.findings if finding.severity == severity for line in _item(finding)]:
             blocks += [f"### {heading}", "\n".join(lines)]
     return "\n\n".join([*blocks, summary(report)])

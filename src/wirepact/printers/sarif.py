@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from wirepact.findings import Finding, Report
-from wirepact.printers.wording import in_full, subject
+from wirepact.printers._wording import in_full, subject
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"violation": "error", "warning": "warning", "info": "note"}

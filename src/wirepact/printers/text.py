@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from wirepact.findings import Finding, Report
-from wirepact.printers.wording import LABELS, details, rank, subject, summary
+from wirepact.printers._wording import LABELS, details, rank, subject, summary
 from wirepact.text import counted, format_path, printable
 
 _MAX_LISTED = 12
