@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from wirepact.cli.collector import collector_off
 from wirepact.cli.options import dir_option
 from wirepact.cli.output import say
 
@@ -12,21 +13,19 @@ _MAX_LISTED = 20
 
 @click.command()
 @dir_option
+@collector_off()
 def command(directory: Path | None) -> None:
     """Write the JSON Schemas, contracts.ts and tools.json.
 
     A file that is already current is left untouched. A file that is no longer generated is removed, unless it was
     modified. Only what cannot be described is refused: the rules are `validate`'s.
     """
-    from wirepact.cli.collector import collector_off
+    from wirepact.manifest import load_manifest
+    from wirepact.project.generate import generate
+    from wirepact.text import counted, printable, shown_path
 
-    with collector_off():
-        from wirepact.manifest import load_manifest
-        from wirepact.project.generate import generate
-        from wirepact.text import counted, printable, shown_path
-
-        manifest = load_manifest(directory)
-        done = generate(manifest)
+    manifest = load_manifest(directory)
+    done = generate(manifest)
 
     for verb, paths in (("wrote", done.written), ("removed", done.removed)):
         for path in paths[:_MAX_LISTED]:

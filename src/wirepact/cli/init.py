@@ -77,7 +77,7 @@ def _variables_needed(adoption: "Adoption") -> Iterator[str]:
 def _findings(adoption: "Adoption") -> Iterator[str]:
     import json
 
-    from wirepact.printers._wording import summary
+    from wirepact.printers import summary
 
     if adoption.report.findings:
         yield f"{summary(adoption.report)} `wirepact validate` lists them."

@@ -4,9 +4,10 @@ from importlib import import_module
 from pathlib import Path
 
 from wirepact.findings import Report
+from wirepact.printers._wording import summary
 from wirepact.printers.text import render_error
 
-__all__ = ["FORMATS", "render", "render_error"]
+__all__ = ["FORMATS", "render", "render_error", "summary"]
 
 FORMATS = sorted(path.stem for path in Path(__file__).parent.glob("[!_]*.py"))
 
