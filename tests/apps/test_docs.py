@@ -1,6 +1,10 @@
-"""The examples of docs/apps.md and docs/gates.md."""
+"""The examples of docs/apps.md, docs/gates.md and docs/projects.md."""
 
+import os
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 from support import ROOT, wirepact, write_files
 from support.projects import edit, new_project
@@ -28,3 +32,9 @@ def test_the_gates_page(tmp_path):
     edit(root / "pyproject.toml", '[project.scripts]\ngreeter = "greeter.server:main"\n', page["toml"])
     assert wirepact("test", cwd=root).stdout == page["text"]
     assert wirepact("build", cwd=root).returncode == 0
+
+
+def test_the_projects_page(tmp_path):
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(["sh", "-ec", examples("projects.md")["sh"]], cwd=tmp_path, env=environment, check=True)
+    assert [tool.name for tool in load_manifest(tmp_path / "greeter").tools] == ["greet", "wave"]

@@ -5,6 +5,7 @@ import re
 import subprocess
 
 import pytest
+from playwright.sync_api import expect
 
 from support import NODE_BIN, ROOT, tsc, write_files
 from support.app_host import AppHost
@@ -177,6 +178,11 @@ def test_a_tool_that_the_host_does_not_name_is_not_guessed(host, html):
     app = host.open(html)
     app.send("sendToolResult", result(structuredContent={"total": 1}))
     assert pushed(app) == {"status": "ok", "value": {"total": 1}, "text": ""}
+
+
+def test_a_host_may_set_only_some_style_variables(host, html):
+    app = host.open(html, styles={"variables": {"--font-sans": "serif"}})
+    expect(app.frame.locator("html")).to_have_css("--font-sans", "serif")
 
 
 def test_a_cancelled_call_is_an_error(host, html):

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from wirepact.apps.attach import apps_may_call
 from wirepact.apps.checks import app_folder, folder_finding
-from wirepact.catalog import MARKER, Catalog
+from wirepact.catalog import APP_LAYER_FILE, MARKER, Catalog
 from wirepact.manifest import AppEntry, Manifest
 
-LAYER_FILE = "wirepact.ts"
 _SOURCE = Path(__file__).with_name("layer.ts")
 
 
@@ -18,7 +17,9 @@ def app_files(manifest: Manifest, catalog: Catalog, folder: Path) -> dict[str, b
     """Each App's layer, by its path from the project's root. `folder` holds contracts.ts."""
     root = manifest.root.resolve()
     return {
-        (app_folder(manifest, app) / LAYER_FILE).relative_to(root).as_posix(): _render(manifest, app, catalog, folder)
+        (app_folder(manifest, app) / APP_LAYER_FILE).relative_to(root).as_posix(): _render(
+            manifest, app, catalog, folder
+        )
         for app in manifest.apps
         if not folder_finding(manifest, app)
     }

@@ -1,3 +1,4 @@
+// This entry brings its own zod. Under some others, the bridge refuses a host that sets only some style variables.
 import {
   App,
   applyDocumentTheme,
@@ -6,7 +7,7 @@ import {
   type AppEventMap,
   type McpUiHostContext,
   type StandardSchemaV1,
-} from "@modelcontextprotocol/ext-apps";
+} from "@modelcontextprotocol/ext-apps/app-with-deps";
 
 /** The tools whose results the host shows in this App. */
 export type ShownTool = (typeof SHOWN)[number];

@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from wirepact.apps.bundling import ready_folder
-from wirepact.apps.layer import LAYER_FILE
 from wirepact.apps.node import Progress, run_tool, summary
+from wirepact.catalog import APP_LAYER_FILE
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding
 from wirepact.manifest import AppEntry, Manifest
@@ -26,7 +26,7 @@ APP_UNTYPED = RuleDoc(
     id="app-untyped",
     summary="Nothing that the App's tsconfig.json includes imports the contracts.",
     why="The App's type check passes whatever becomes of the contracts.",
-    fix=f"Get results through `connect` from the App's {LAYER_FILE}, and list the App's sources under `include`.",
+    fix=f"Get results through `connect` from the App's {APP_LAYER_FILE}, and list the App's sources under `include`.",
 )
 
 # Vite's own templates keep the sources' settings in the first of these, and only references in the second.
@@ -53,7 +53,7 @@ def check_types(
     wanted = {manifest.root.resolve() / name: content for name, content in (generated or {}).items()}
     stale = {
         path: wanted[path]
-        for path in (contracts, source / LAYER_FILE)
+        for path in (contracts, source / APP_LAYER_FILE)
         if path in wanted and not (path.is_file() and path.read_bytes() == wanted[path])
     }
     with _standing_in(stale, config) as (project, stand_ins):

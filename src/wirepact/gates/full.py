@@ -66,14 +66,17 @@ def run_full_gate(manifest: Manifest, *, skip_pytest: bool = False, progress: Pr
     """Run every part that can be run. Of the project's files, it writes only the Apps' bundles."""
     progress("Validating the contracts")
     derived = current(manifest)
-    contract = Part("contract", list(validate(manifest, derived).findings))
-    spec, capability, saved, tests = Part("spec"), Part("capability"), Part("fixtures"), Part("pytest")
+    validated = validate(manifest, derived)
+    parts = [Part(name) for name in ("contract", "spec", "capability", "fixtures", "pytest")]
+    contract, spec, capability, saved, tests = parts
     fixtures, saved.findings = checked_fixtures(manifest.root, derived.catalog)
     for app in manifest.apps:
         with _running(contract):
             contract.findings += check_types(
                 manifest, app, derived.folder, progress, generated_files(manifest, derived)
             )
+    # After the Apps' errors, which a long list of stale files would bury.
+    contract.findings += validated.findings
 
     with _running(contract, spec, capability, saved):
         _require_fresh_catalog(manifest, derived)
@@ -101,7 +104,7 @@ def run_full_gate(manifest: Manifest, *, skip_pytest: bool = False, progress: Pr
             tests.findings += run_pytest(manifest.root)
     # An App's folder that will not do is found by `validate`, and stops its type check too.
     contract.obstacles = [finding for finding in contract.obstacles if finding not in contract.findings]
-    return FullReport(len(derived.catalog.tools), [contract, spec, capability, saved, tests])
+    return FullReport(validated.checked, parts)
 
 
 @contextmanager
