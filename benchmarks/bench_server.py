@@ -1,6 +1,6 @@
 """Serving a call.
 
-The server's CPU time per call, as the median of 5 rounds in which the servers take turns. One client calls the same
+The server's CPU time per call, as the median of 12 rounds in which the servers take turns. One client calls the same
 handler, which returns prepared rows of five fields, under each protocol revision. Each server runs with its defaults
 and logs only warnings. wirepact checks input and output against the schemas on every call. Start-up is from launch to
 the first reply, in a checkout, where wirepact also compares the catalog with its source.
@@ -13,20 +13,21 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from itertools import cycle, islice, permutations
 from pathlib import Path
 
 from benchmarks.measure import Cost, Row, side_by_side
 from benchmarks.rows_servers import CURRENT, PREVIOUS, Caller, running, write_project
 
 SERVERS = ("wirepact", "SDK", "FastMCP")
-CALLS = {1: 150, 100: 60, 10_000: 2}
+CALLS = {1: 60, 100: 30, 10_000: 1}
 TARGETS = {
     ("SDK", "stdio"): (2, 2, 3),
     ("SDK", "HTTP"): (1, 1.5, 3),
     ("FastMCP", "stdio"): (3, 3, 4),
     ("FastMCP", "HTTP"): (2, 2, 4),
 }
-ROUNDS = 5
+ROUNDS = 12
 
 
 def rows() -> Iterator[Row]:
@@ -46,9 +47,10 @@ def _calls(root: Path, transport: str, revision: str) -> Iterator[Row]:
         callers = {name: Caller(process, port if http else None, revision) for name, (process, port) in started.items()}
         cases = [("rows", count) for count in CALLS] + [("rows_sync", 1)] * (revision == CURRENT)
         for tool, count in cases:
+            # Each server goes first as often as the others.
+            orders = islice(cycle(permutations(SERVERS)), ROUNDS + 1)
             samples = [
-                {name: _cost(started[name][0].pid, callers[name], tool, count) for name in SERVERS}
-                for _ in range(ROUNDS + 1)
+                {name: _cost(started[name][0].pid, callers[name], tool, count) for name in order} for order in orders
             ][1:]
             cost = {name: statistics.median(sample[name] for sample in samples) for name in SERVERS}
             ratios = {peer: cost[peer] / cost["wirepact"] for peer in SERVERS[1:]}

@@ -67,9 +67,13 @@ def test_says_where_and_what_was_expected(schema, value, expected):
 
 def test_the_keys_of_a_map_can_be_hidden():
     schema = closed(scores={"additionalProperties": INT})
-    assert told(schema, {"scores": {"ann@x.test": None}}, hide_keys=True) == [
-        'scores.*: expected an integer, got null'
-    ]
+    assert told(schema, {"scores": {"ann@x.test": None}}, hide_keys=True) == ["scores.*: expected an integer, got null"]
+
+
+def test_decoding_stops_once_the_value_is_sure_to_be_refused():
+    checker = Checker({"items": INT})
+    assert checker.decode_strings([None, "1"]) == [None, 1]
+    assert checker.decode_strings([None] * MAX_MISMATCHES + ["1"])[-1] == "1"
 
 
 def test_stops_at_a_limit():

@@ -13,7 +13,7 @@ from typing import Any
 import jsonschema_rs
 
 from wirepact.schema.expectations import LIMITS, expected_of, kind_of, one_of
-from wirepact.schema.leniency import decode_strings
+from wirepact.schema.leniency import StringDecoder
 from wirepact.schema.nodes import Graph, Node, agreeing, choices_of, flattened, is_valid, json_type
 from wirepact.schema.validator import validator_for
 from wirepact.schema.walk import Schema
@@ -67,7 +67,7 @@ class Checker:
 
     def decode_strings(self, value: Any) -> Any:
         """The value with JSON sent as a string decoded once, only where the schema admits no string."""
-        return value if self.is_valid(value) else decode_strings([self._graph.root], value)
+        return value if self.is_valid(value) else StringDecoder(MAX_MISMATCHES).decode([self._graph.root], value)
 
     @cached_property
     def _validator(self) -> Any:

@@ -1,6 +1,7 @@
 """The one leniency: hosts send JSON as a string, as in `"7"` for an integer."""
 
 import json
+from itertools import chain
 from math import isfinite
 from typing import Any
 
@@ -11,24 +12,41 @@ from wirepact.schema.nodes import Node, agreeing, flattened, json_type
 _ANY_JSON = jsonschema_rs.JsonTextValidator(True, offline=True)
 
 
-def decode_strings(options: list[Node], value: Any) -> Any:
-    """The value, which may meet any one of the schemas, with strings decoded where none of them admits a string."""
-    if isinstance(value, str):
-        return value if any("string" in option.types for option in options) else _decoded(options, value)
-    if not isinstance(value, dict | list) or any(option.accepts(value) for option in options):
-        return value
-    typed = [arm for arm in flattened(options) if json_type(value) in arm.types]
-    arms = agreeing(typed, value) or typed
-    if isinstance(value, dict):
-        return {key: _member([arm.for_key(key) for arm in arms], member) for key, member in value.items()}
-    return [_member([arm.for_index(index) for arm in arms], item) for index, item in enumerate(value)]
+class StringDecoder:
+    """One pass over a value. It gives up after `patience` parts that no decoding can mend."""
 
+    def __init__(self, patience: int) -> None:
+        self._patience = patience
 
-def _member(by_arm: list[list[Node]], value: Any) -> Any:
-    # An arm that says nothing of the member takes it as it is.
-    if not isinstance(value, str | dict | list) or not all(by_arm):
-        return value
-    return decode_strings([node for nodes in by_arm for node in nodes], value)
+    def decode(self, options: list[Node], value: Any) -> Any:
+        """The value, which may meet any one of the schemas, with strings decoded where none admits a string."""
+        if isinstance(value, str):
+            if any("string" in option.types for option in options):
+                return value
+            decoded = _decoded(options, value)
+        elif any(option.accepts(value) for option in options):
+            return value
+        else:
+            decoded = self._inside(options, value) if isinstance(value, dict | list) else value
+        if decoded == value:
+            self._patience -= 1
+            return value
+        return decoded
+
+    def _inside(self, options: list[Node], value: dict[str, Any] | list[Any]) -> Any:
+        typed = [arm for arm in flattened(options) if json_type(value) in arm.types]
+        arms = agreeing(typed, value) or typed
+        copy: Any = value.copy()
+        members: Any = value.items() if isinstance(value, dict) else enumerate(value)
+        lookups = [arm.for_key if isinstance(value, dict) else arm.for_index for arm in arms]
+        for key, member in members if arms else ():
+            if self._patience <= 0:
+                break
+            by_arm = [lookup(key) for lookup in lookups]
+            # An arm that says nothing of the member takes it as it is.
+            if all(by_arm):
+                copy[key] = self.decode(by_arm[0] if len(by_arm) == 1 else list(chain(*by_arm)), member)
+        return copy
 
 
 def _decoded(options: list[Node], text: str) -> Any:

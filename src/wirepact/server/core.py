@@ -1,5 +1,6 @@
 """The server: an SDK `MCPServer` whose tools come from a catalog."""
 
+import gc
 import json
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -141,6 +142,8 @@ class Server(MCPServer[_Lifespan]):
         """
         if transport == "stdio":
             claim_stdio()
+        # What is imported by now stays for good. Each full collection would walk it all, the first during `check`.
+        gc.freeze()
         try:
             self.check()
         except WirepactError as error:

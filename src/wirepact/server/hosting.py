@@ -1,5 +1,6 @@
 """Running a project's server, as `wirepact serve` does."""
 
+import gc
 import socket
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -18,6 +19,7 @@ _SHUTDOWN_SECONDS = 5
 def serve_stdio(directory: Path | None) -> None:
     """Serve until stdin ends."""
     claim_stdio()  # Before the user's code is imported, as that may print.
+    gc.freeze()  # As `run` does, which comes too late for the checks at the start.
     load_server(load_manifest(directory)).run()
 
 
