@@ -12,11 +12,11 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
-from tests.support.dev import Dev
+from tests.support.dev import PATIENCE_SECONDS, Dev
 
 from benchmarks.measure import BIN, Row, run
 from wirepact.preview.watching import DEBOUNCE_MILLISECONDS
@@ -47,12 +47,6 @@ def write_project(root: Path, tools: int) -> Path:
     return root
 
 
-def seconds_until(condition: Callable[[], object], began: float) -> float:
-    while not condition():
-        time.sleep(0.003)
-    return time.perf_counter() - began
-
-
 def rest(dev: Dev) -> None:
     """Wait until the spare processes have stopped working."""
 
@@ -70,7 +64,10 @@ def time_save(dev: Dev, number: int) -> tuple[float, float]:
     typescript, mark, server = dev.root / "shop/contracts/contracts.ts", f"mark{number + 1}", dev.state["server"]
     began = time.perf_counter()
     dev.edit(CONTRACTS, f"mark{number}", mark)
-    generated = seconds_until(lambda: mark in typescript.read_text(), began)
+    while mark not in typescript.read_text():
+        assert time.perf_counter() - began < PATIENCE_SECONDS, dev.terminal
+        time.sleep(0.003)
+    generated = time.perf_counter() - began
     dev.until(lambda state: state["server"] != server)
     assert dev.call("t0", query="")["structuredContent"]["mark"] == mark
     return generated, time.perf_counter() - began

@@ -207,6 +207,7 @@ def test_raw_json_reaches_the_server_and_errors_say_why(page):
     for text, shown in [
         ('{"name": "Ada",\n}', "arguments:2"),
         ("[]", "Arguments are a JSON object"),
+        ('{"name": "\\ud83d"}', "half of a surrogate pair"),
         ('{"nane": "Ada"}', "Tool error"),
         ('{"name": "crash"}', "KeyError: 'crash'"),
         ('{"name": "Ada", "times": 2}', "structuredContent · 29 B"),

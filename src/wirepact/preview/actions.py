@@ -8,6 +8,8 @@ import time
 from typing import Any
 
 import anyio.to_thread
+from mcp import Client
+from pydantic_core import PydanticSerializationError, to_json
 
 from wirepact.catalog import Catalog
 from wirepact.errors import WirepactError
@@ -35,13 +37,17 @@ class Actions:
 
     async def call(self, tool: str, arguments: str) -> Json:
         given, server = _arguments_in(arguments), self._session.board["server"]
+        _require_sendable(tool, given)
         # While a step has failed, the definition may be newer than the server that answers.
         definition = {} if self._session.board["errors"] or self._session.board["busy"] else self._definition(tool)
-        began = time.perf_counter()
-        result = await self._backend().ask(lambda client: client.call_tool(tool, given))
-        milliseconds = (time.perf_counter() - began) * 1000
-        answer = _answer(result.model_dump(mode="json", by_alias=True, exclude_unset=True), definition)
-        return answer | {"milliseconds": milliseconds, "server": server}
+
+        async def timed(client: Client) -> tuple[float, Json]:
+            began = time.perf_counter()
+            result = await client.call_tool(tool, given)
+            return time.perf_counter() - began, result.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+        seconds, result = await self._backend().ask(timed)
+        return _answer(result, definition) | {"milliseconds": seconds * 1000, "server": server}
 
     async def show_fixture(self, tool: str, name: str) -> Json:
         value = self._session.saved_calls.result_of(tool, name)
@@ -79,6 +85,7 @@ class Actions:
         return {"address": f"/frame/{self._frames.offer(frame)}", "policy": frame.policy, "meta": frame.meta}
 
     async def resource(self, uri: str) -> Json:
+        _require_sendable(uri)
         result = await self._backend().ask(lambda client: client.read_resource(uri))
         return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
@@ -100,6 +107,15 @@ def _arguments_in(text: str) -> Json:
     if not isinstance(arguments, dict):
         raise WirepactError.of("bad-arguments", "Arguments are a JSON object.", help='Write them as {"name": value}.')
     return arguments
+
+
+def _require_sendable(*values: Any) -> None:
+    """A request that the SDK cannot encode would end the connection."""
+    try:
+        to_json(values)
+    except PydanticSerializationError:
+        message = "The request holds half of a surrogate pair, or is nested too deeply to send."
+        raise WirepactError.of("bad-arguments", message, help="Write whole characters, in fewer levels.") from None
 
 
 def _answer(result: Json, definition: Json) -> Json:

@@ -15,7 +15,6 @@ from mcp.client import advertise
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
 from mcp.shared.message import SessionMessage
 from mcp_types import JSONRPCNotification
-from pydantic import ValidationError
 
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding
@@ -109,8 +108,9 @@ class Backend:
                 async with self._adopted() if self.is_adopted else self._own() as self._client:
                     self._settled.set()
                     await anyio.sleep_forever()
-        except* WirepactError as group:
-            self._failure = WirepactError(*getattr(sole_error(group), "findings", ()))
+        except Exception as group:
+            error = sole_error(group)
+            self._failure = error if isinstance(error, WirepactError) else _lost(f"The connection failed: {error!r}.")
             self._on_lost(self, self._failure)
         finally:
             self._settled.set()
@@ -140,10 +140,10 @@ class Backend:
         try:
             return await request(self._client)
         except ConnectionClosedError:
-            error = WirepactError.of("server-stopped", "The server stopped.", help="Save a file, or press Restart.")
+            error = _lost("The server stopped.")
             self._on_lost(self, error)
             raise error from None
-        except (MCPError, ValidationError, RuntimeError) as error:
+        except (MCPError, ValueError, RuntimeError) as error:
             message = f"The server gave no result: {error}"
             raise WirepactError.of("request-failed", message, help="See the server's log.") from None
         finally:
@@ -169,6 +169,10 @@ class Backend:
                     yield client
         except* MCPError:
             raise worker.failure(link.evidence()) from None
+
+
+def _lost(message: str) -> WirepactError:
+    return WirepactError.of("server-stopped", message, help="Save a file, or press Restart.")
 
 
 def _client_options() -> dict[str, Any]:
