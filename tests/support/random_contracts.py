@@ -157,7 +157,7 @@ class Contracts:
         return self._among(*self.random.choice(list(LEAVES.items())))
 
     def _choice(self, depth):
-        wires = self.random.choice([["low", "high"], [1, 20], ["one", 2, False]])
+        wires = self.random.choice([["low", "high"], [10, 20], ["one", 2, False]])
         spoilt = partial(self.random.choice, ["middle", 3])
         if self.random.random() < 0.5:
             return replace(self._among(f"Literal{wires}", {repr(wire): wire for wire in wires}), spoilt=spoilt)
