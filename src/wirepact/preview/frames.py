@@ -14,14 +14,15 @@ _SOURCE = re.compile(r"[\w*.:/%~\[\]-]+", re.ASCII)
 _DOCTYPE = re.compile(r"\ufeff?(?>\s|<!--.*?-->)*<!doctype[^>]*>", re.IGNORECASE | re.DOTALL)
 _KEPT_FRAMES = 8
 
-# Puts what would be seen only in the browser's console into the page's log of messages.
+# Puts what would be seen only in the browser's console into the page's log of messages. A blocked `eval` is only a
+# warning: libraries try it to learn whether they may, the bridge's own among them.
 _REPORTER = """<script>{
-  const report = (data) =>
-    parent.postMessage({ jsonrpc: "2.0", method: "notifications/message", params: { level: "error", data } }, "*");
+  const report = (data, level = "error") =>
+    parent.postMessage({ jsonrpc: "2.0", method: "notifications/message", params: { level, data } }, "*");
   addEventListener("error", (event) => report(event.message));
   addEventListener("unhandledrejection", (event) => report(String(event.reason)));
-  addEventListener("securitypolicyviolation", (event) =>
-    report(`${event.violatedDirective} blocked ${event.blockedURI}`));
+  addEventListener("securitypolicyviolation", ({ violatedDirective, blockedURI }) =>
+    report(`${violatedDirective} blocked ${blockedURI}`, blockedURI === "eval" ? "warning" : "error"));
 }</script>"""
 
 

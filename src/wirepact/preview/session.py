@@ -59,6 +59,8 @@ class Session:
             commits = Commits(self.manifest.root)
             async for paths in self._sources.saves():
                 if paths:
+                    more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+                    self.board.progress(f"Changed: {shown_path(min(paths))}{more}")
                     self._on_save(paths)
                 if commits.has_moved():
                     self._regenerate()
@@ -69,6 +71,7 @@ class Session:
             self._stopping = self.backend
             self.backend.stop()
             self._set_backend(None)
+        self.board.progress("Restarting")
         self._on_save({self.manifest.path})
 
     async def bundled(self) -> None:
@@ -77,8 +80,6 @@ class Session:
 
     def _on_save(self, paths: set[Path]) -> None:
         forget_bytecode(paths)
-        first, *others = sorted(paths)
-        self.board.progress(f"Changed: {shown_path(first)}" + (f" and {len(others)} more" if others else ""))
         if any(map(self._sources.is_fixture, paths)):
             self.saved_calls.load()
         apps = {app.id for path in paths if (app := self._sources.app_of(path))}
