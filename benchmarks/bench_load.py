@@ -2,7 +2,7 @@
 
 64 clients on loopback, half of them in each protocol revision, send 100,000 calls over HTTP to one server. A tenth of
 the calls have bad arguments. Every call carries a label of its own, which its reply must hold beside the request's id.
-Resident memory is read once a tenth of the calls are answered, and again at the end.
+Resident memory is read after each fifth of the calls; the first fifth fills the thread pool and the caches.
 """
 
 import json
@@ -26,11 +26,13 @@ def rows() -> Iterator[Row]:
             callers = [Caller(process, port, (CURRENT, PREVIOUS)[n % 2]) for n in range(CLIENTS)]
             server = psutil.Process(process.pid)
             right, memory = 0, []
-            for numbers in (range(CALLS // 10), range(CALLS // 10, CALLS)):
+            for start in range(0, CALLS, CALLS // 5):
+                numbers = range(start, start + CALLS // 5)
                 right += sum(threads.map(_right_replies, callers, (numbers[n::CLIENTS] for n in range(CLIENTS))))
                 memory.append(server.memory_info().rss / 2**20)
     yield Row("Replies", f"{right:,} of {CALLS:,} right", "None lost or crossed", right == CALLS)
-    yield Row("Memory", f"{memory[0]:.1f} MB, then {memory[1]:.1f} MB", "Within 5%", memory[1] <= 1.05 * memory[0])
+    readings = ", ".join(f"{megabytes:.1f}" for megabytes in memory)
+    yield Row("Memory", f"{readings} MB", "Within 5% of the first", max(memory) <= 1.05 * memory[0])
 
 
 def _right_replies(caller: Caller, numbers: range) -> int:

@@ -163,7 +163,8 @@ def test_a_result_that_cannot_be_encoded_fails_alone(failure, caplog, case):
 def test_an_exception_is_logged_without_values_and_gives_a_plain_failure(failure, caplog, case, logged):
     assert failure("parcel", case) == "Tool parcel failed with an internal error."
     assert logged in caplog.text
-    assert "handlers.py" in caplog.text
+    assert "depot/handlers.py" in caplog.text
+    assert "anyio" not in caplog.text
     assert "S3CRET" not in caplog.text
 
 

@@ -17,6 +17,7 @@ from wirepact.cli import main
 
 PING = call_request("ping", {}, 99)
 SERVE = ("-m", "wirepact", "serve")
+RUN = ("-m", "depot.server")
 
 
 def nested(depth):
@@ -100,7 +101,7 @@ def test_a_client_that_writes_everything_before_it_reads_loses_no_reply(stdio):
     assert units == {n: f"{n} " * 5000 for n in range(100)}
 
 
-@pytest.mark.parametrize(("arguments", "unbuffered"), [(SERVE, "1"), (("-m", "depot.server"), "")])
+@pytest.mark.parametrize(("arguments", "unbuffered"), [(SERVE, "1"), (RUN, ""), (RUN, "1")])
 def test_stray_prints_go_to_stderr(depot, arguments, unbuffered):
     server = RawStdio(*arguments, cwd=depot, env={**os.environ, "PYTHONUNBUFFERED": unbuffered})
     reply = server.ask(call_request("word", {"case": "noisy"}))

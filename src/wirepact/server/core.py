@@ -24,7 +24,7 @@ from wirepact.server.lines import MAX_REQUEST_BYTES, LineChannel, ReadBytes, Wri
 from wirepact.server.replies import dumped, for_revision, modelled, restore_null
 from wirepact.server.splicing import outbox_of, splicing
 from wirepact.server.startup import Registration, contract_tools
-from wirepact.server.stdio import claim_stdio
+from wirepact.server.stdio import claim_stdio, release_prints
 from wirepact.server.stored import package_folder, stored_catalog
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -222,6 +222,7 @@ class Server(MCPServer[_Lifespan]):
         @asynccontextmanager
         async def lifespan(server: Any) -> AsyncIterator[Any]:
             self.check()
+            release_prints()
             async with sdk_lifespan(server) as state:
                 yield state
 

@@ -3,11 +3,14 @@
 import logging
 import os
 from collections.abc import Iterator
-from traceback import format_tb, walk_tb
+from itertools import takewhile
+from pathlib import Path
+from traceback import extract_tb, walk_tb
 
 logger = logging.getLogger("wirepact.server")
 
-_MAX_FRAMES = 12
+_OUR_FOLDER = str(Path(__file__).parent)
+_MAX_FRAMES = 20
 _MAX_CAUSES = 4
 
 
@@ -31,8 +34,11 @@ def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _account(error: BaseException) -> str:
-    frames = "".join(format_tb(error.__traceback__, limit=-_MAX_FRAMES)).rstrip()
-    return f"{type(error).__name__}{_safe_message(error)}\n{frames}"
+    frames = extract_tb(error.__traceback__, limit=-_MAX_FRAMES)
+    # The frames on the way to the handler are the same for every failure.
+    below_ours = list(takewhile(lambda frame: not frame.filename.startswith(_OUR_FOLDER), reversed(frames)))[::-1]
+    lines = (f'\n  File "{f.filename}", line {f.lineno}, in {f.name}\n    {f.line}' for f in below_ours or frames)
+    return f"{type(error).__name__}{_safe_message(error)}{''.join(lines)}"
 
 
 def _safe_message(error: BaseException) -> str:

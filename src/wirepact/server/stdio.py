@@ -5,8 +5,9 @@ import stat
 import sys
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
+from io import TextIOWrapper
 
 import anyio
 
@@ -76,6 +77,24 @@ class Wire:
         return True
 
 
+def _hold_prints() -> TextIOWrapper | None:
+    """Make an unbuffered stdout buffer after all, in a process that was started as a host starts a stdio server."""
+    stdout = sys.stdout
+    if not isinstance(stdout, TextIOWrapper) or not stdout.write_through:
+        return None
+    with suppress(OSError, ValueError):
+        if _can_poll(0) and _can_poll(stdout.fileno()):
+            stdout.reconfigure(write_through=False)
+            return stdout
+    return None
+
+
+def release_prints() -> None:
+    """Once a server starts, its transport is known, and stdout may be as the user asked."""
+    if _held_stdout is not None and not _held_stdout.closed:
+        _held_stdout.reconfigure(write_through=True)
+
+
 @cache
 def claim_stdio() -> Wire:
     """Move the protocol to private descriptors. From here on stdout is stderr, and stdin is empty, for children too."""
@@ -92,3 +111,7 @@ def claim_stdio() -> Wire:
 def _can_poll(descriptor: int) -> bool:
     mode = os.fstat(descriptor).st_mode
     return os.name == "posix" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
+
+
+# Containers often set PYTHONUNBUFFERED, and a print between here and `run` would then be on the wire at once.
+_held_stdout = _hold_prints()
