@@ -21,7 +21,6 @@ IN_THE_PROJECT = (
     ("generate",),
     ("validate",),
     ("check", CATALOG),
-    ("check", "--static", "src"),
     ("diff", CATALOG),
     ("call", "greet", '{"name": "Ada"}'),
 )
@@ -40,8 +39,7 @@ def rows() -> Iterator[Row]:
         modules = ("sys", "wirepact", "wirepact.root_tool", "mcp")
         contenders = {f"`import {name}`": partial(run, [sys.executable, "-c", f"import {name}"]) for name in modules}
         for arguments in IN_THE_PROJECT:
-            name = " ".join(word for word in arguments if word == arguments[0] or word.startswith("--"))
-            contenders[f"`{name}`"] = partial(run, [WIREPACT, *arguments], cwd=project)
+            contenders[f"`{arguments[0]}`"] = partial(run, [WIREPACT, *arguments], cwd=project)
         contenders["`new`"] = partial(afresh, "new", "greeter")
         contenders["`add`"] = partial(afresh, "add", "wave", copy=True)
         contenders["`init` of a file"] = partial(afresh, "init", project / CATALOG)
