@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { Finding, Project } from "./api";
 import { addressOf } from "./ToolList";
-import { Card, counted } from "./widgets";
+import { Card, counted, withCode } from "./widgets";
 
 const SEVERITIES = ["violation", "warning", "info"];
 const SHOWN_AT_FIRST = 50;
@@ -50,9 +50,6 @@ export function Findings({ findings, none, violation, link }: FindingsProps) {
     </ul>
   );
 }
-
-const withCode = (text: string) =>
-  text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
 
 /** The findings and the changes: all of them, or one tool's. */
 export function Checks({ project, tool }: { project: Project; tool?: string }) {

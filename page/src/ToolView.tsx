@@ -3,7 +3,7 @@ import { getToolUiResourceUri } from "@modelcontextprotocol/ext-apps/app-bridge"
 import { useEffect, useState } from "react";
 import { ask, isReadOnly, messageOf, type Project } from "./api";
 import { Checks, Count } from "./Findings";
-import { Card, Code, moveWithArrows, pretty, type Theme } from "./widgets";
+import { Card, Code, moveWithArrows, pretty, type Theme, withCode } from "./widgets";
 import { Workbench } from "./Workbench";
 
 const TABS = ["Call", "Schemas", "TypeScript", "Findings"] as const;
@@ -25,7 +25,7 @@ export function ToolView({ project, tool, theme }: { project: Project; tool: Too
         <span className={`badge ${isReadOnly(tool) ? "good" : "warning"}`}>{effectOf(tool)}</span>
         {app && <span className="badge info">App</span>}
       </div>
-      <p className="description">{description}</p>
+      <p className="description">{withCode(String(description ?? ""))}</p>
       <div role="tablist" onKeyDown={(event) => moveWithArrows(event, "button")}>
         {TABS.map((name) => (
           <button

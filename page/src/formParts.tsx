@@ -10,6 +10,7 @@ import type {
 } from "@rjsf/utils";
 import { useState } from "react";
 import { exactly } from "./formSchema";
+import { withCode } from "./widgets";
 
 const isGroup = (schema: RJSFSchema): boolean =>
   schema.type === "object" || schema.type === "array" || (schema.anyOf ?? []).some((arm) => isGroup(arm as RJSFSchema));
@@ -36,7 +37,7 @@ function FieldTemplate(props: FieldTemplateProps) {
           </button>
         )}
       </div>
-      {rawDescription && <p className="quiet">{rawDescription}</p>}
+      {rawDescription && <p className="quiet">{withCode(rawDescription)}</p>}
       {!isUnset && <div className={isGroup(schema) ? "nested" : undefined}>{children}</div>}
     </div>
   );

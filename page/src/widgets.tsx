@@ -7,6 +7,10 @@ export const counted = (count: number, noun: string) =>
 
 export const pretty = (value: unknown) => JSON.stringify(value, null, 2);
 
+/** Text, with what stands between backticks set as code. */
+export const withCode = (text: string) =>
+  text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? <code key={i}>{part}</code> : part));
+
 /** Makes a group one stop for Tab, within which the arrow keys move and choose. */
 export function moveWithArrows(event: KeyboardEvent<HTMLElement>, selector: string) {
   const items = [...event.currentTarget.querySelectorAll<HTMLElement>(selector)];

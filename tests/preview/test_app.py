@@ -72,3 +72,10 @@ def test_a_contract_that_the_app_no_longer_fits_fails_at_the_apps_line(page, dev
     expect(page.get_by_role("alert")).to_contain_text("possibly 'null'")
     # All that it wrote meanwhile, in the App's folder too, set off nothing.
     assert dev.terminal.count("Changed: ") == saves + 1
+
+
+def test_an_app_that_is_renamed_during_its_build_leaves_no_error_behind(dev):
+    start = len(dev.terminal)
+    dev.edit(MAIN, '"7 days"', "7")
+    dev.until_printed("Bundling the App widgets", start)
+    assert list(dev.save("wirepact.toml", '"widgets"', '"board"')["errors"]) == ["Building the App board"]

@@ -252,4 +252,6 @@ class Session:
             except WirepactError as error:
                 findings = error.findings
         self._apps_unbundled -= {app_id} - self._apps_due
-        self.board.set_errors(f"{self._building.name} {app_id}", findings)
+        # The App may have been renamed or removed meanwhile, and then no later build would clear its errors.
+        if any(app.id == app_id for app in self.manifest.apps):
+            self.board.set_errors(f"{self._building.name} {app_id}", findings)

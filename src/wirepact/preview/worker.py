@@ -27,10 +27,11 @@ Message = dict[str, Any]
 FAILURE_MARK = "wirepact-dev-failure: "
 """Starts a line of stderr that holds a finding. A server's stdout belongs to the protocol."""
 
+_CONTRACTS = ("pydantic.fields", "importlib.metadata", "wirepact.contracts.derive", "wirepact.project.catalog")
 _LIBRARIES = {
-    "generate": ("wirepact.project.generate", "wirepact.contracts.derive", "wirepact.gates.validate", "wirepact.diff"),
+    "generate": (*_CONTRACTS, "wirepact.project.generate", "wirepact.gates.validate", "wirepact.diff"),
     "app": ("wirepact.apps.bundling", "wirepact.apps.typecheck"),
-    "serve": ("wirepact.server", "wirepact.contracts.codec"),
+    "serve": (*_CONTRACTS, "wirepact.server"),
 }
 
 
