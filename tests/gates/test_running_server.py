@@ -114,9 +114,18 @@ def test_no_valid_arguments_are_invented(tmp_path):
     assert {json.dumps(call) for call in made} == {'["double", {"n": 2}]', '["double", {"n": [[]]}]'}
 
 
-def test_a_fixture_of_a_tool_that_writes_runs_once(tmp_path):
-    examine(tmp_path, fixtures={"fixtures/wipe/go.json": '{"arguments": {"n": 7}, "run": true}'})
-    assert [call for call in calls(tmp_path) if call[0] == "wipe"] == [["wipe", {"n": 7}]]
+@pytest.mark.parametrize("flaws", [(), ("old-only",), ("modern-only",)])
+def test_a_fixture_of_a_tool_that_writes_runs_once_and_last(tmp_path, flaws):
+    fixtures = {**FIXTURES, "fixtures/wipe/go.json": '{"arguments": {"n": 7}, "run": true}'}
+    visits, findings = examine(tmp_path, *flaws, is_ours=False, fixtures=fixtures)
+    assert findings == []
+    assert [call for call in calls(tmp_path) if call[0] == "wipe"] == calls(tmp_path)[-1:] == [["wipe", {"n": 7}]]
+    assert [fixture.tool for fixture, _ in visits[0].fixture_calls] == ["double", "wipe"]
+
+
+def test_a_failed_fixture_comes_with_the_command_that_repeats_it(tmp_path):
+    _, [finding] = examine(tmp_path, "fails", "modern-only")
+    assert finding.help.endswith("""wirepact call double '{"n": 2}'""")
 
 
 def test_an_adopted_tool_that_writes_gets_no_bad_arguments(tmp_path):

@@ -93,7 +93,7 @@ def run_full_gate(manifest: Manifest, *, skip_pytest: bool = False, progress: Pr
         saved.findings += run_findings(visits, plan)
         contract.note = f"{counted(len(plan.tools), 'tool')}, {counted(len(manifest.apps), 'App')}"
         spec.note = ", ".join(dict.fromkeys(visit.audience.revision for visit in visits))
-        saved.note = f"{len(fixtures):,} fit the schemas, {len(plan.fixtures):,} run"
+        saved.note = f"{len(fixtures):,} fit the schemas, {len(plan.reading) + len(plan.writing):,} run"
 
     if skip_pytest or (manifest.source is not None and not has_tests(manifest.root)):
         tests.is_skipped, tests.note = True, "--skip-pytest" if skip_pytest else "the project has no Python tests"

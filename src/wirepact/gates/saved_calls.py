@@ -1,6 +1,7 @@
 """Fixtures: whether each fits the schemas, and whether the server gives what it says."""
 
 import json
+import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,8 @@ FIXTURE_FAILED = RuleDoc(
     fix="Mend the handler or the fixture. `wirepact call` makes the call, and shows the server's log.",
 )
 
+_MAX_QUOTED = 200
+
 
 def checked_fixtures(root: Path, catalog: Catalog) -> tuple[list[Fixture], list[Finding]]:
     """The fixtures that fit the schemas, and what is wrong with the rest."""
@@ -51,16 +54,24 @@ def run_findings(visits: Sequence[Visit], plan: Plan) -> list[Finding]:
         for fixture, reply in visit.fixture_calls:
             tool = plan.tools[fixture.tool]
             failed[fixture.path] = failed.get(fixture.path) or [
-                FIXTURE_FAILED.finding(message + under, tool=fixture.tool, file=fixture.file)
+                FIXTURE_FAILED.finding(message + under, help=_fix(fixture), tool=fixture.tool, file=fixture.file)
                 for message in _failures(fixture, reply, tool, is_wrapped(visit, tool))
             ]
     return [finding for findings in failed.values() for finding in findings]
 
 
+def _fix(fixture: Fixture) -> str:
+    arguments = json.dumps(fixture.arguments, ensure_ascii=False)
+    if len(arguments) > _MAX_QUOTED:
+        return FIXTURE_FAILED.fix
+    call = shlex.join(["wirepact", "call", fixture.tool, arguments])
+    return f"Mend the handler or the fixture. For the result and the server's log, run: {call}"
+
+
 def _misfits(fixture: Fixture, tools: dict[str, Json]) -> Iterator[Finding]:
     if fixture.tool not in tools:
         near = nearest(fixture.tool, tools)
-        fix = f"Did you mean fixtures/{near}/?" if near else "Name the folder after a tool, or remove it."
+        fix = "Name the folder after a tool, or remove it." + (f" Did you mean fixtures/{near}/?" if near else "")
         yield STALE_FIXTURE.finding(f"There is no tool {fixture.tool!r}.", help=fix, file=fixture.file)
         return
     tool = tools[fixture.tool]

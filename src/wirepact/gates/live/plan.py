@@ -23,25 +23,28 @@ class Plan:
     """Whether the server is a wirepact `Server`, rather than an adopted one."""
     bad_arguments: dict[str, Json]
     """By tool: arguments that its input schema refuses."""
-    fixtures: Sequence[Fixture]
-    """Those to run, once."""
+    reading: Sequence[Fixture]
+    """The fixtures of read-only tools, which the first client runs."""
     repeatable: Sequence[Fixture]
-    """One for each read-only tool, which every kind of client runs."""
+    """One of those for each tool, which every other kind of client runs."""
+    writing: Sequence[Fixture]
+    """The rest. They run once, and last, so that all of the others meet the same data."""
 
     @classmethod
     def of(cls, catalog: Catalog, fixtures: Sequence[Fixture], *, is_ours: bool) -> Self:
         """`fixtures` are those that have passed the schemas."""
         tools = {tool["name"]: tool for tool in catalog.tools}
         harmless = {name for name, tool in tools.items() if member(tool, "annotations", "readOnlyHint") is True}
-        to_run = [fixture for fixture in fixtures if fixture.run]
-        repeatable = {fixture.tool: fixture for fixture in reversed(to_run) if fixture.tool in harmless}
+        reading = [fixture for fixture in fixtures if fixture.run and fixture.tool in harmless]
+        writing = [fixture for fixture in fixtures if fixture.run and fixture.tool not in harmless]
+        repeatable = {fixture.tool: fixture for fixture in reversed(reading)}
 
         bad = dict(_refused(tool for name, tool in tools.items() if name in harmless))
         if not bad and is_ours:
             # `Server` checks before any handler runs. And no middleware that drops keys can supply a required one.
             demanding = (tool for tool in tools.values() if member(tool, "inputSchema", "required"))
             bad = dict(list(_refused(demanding))[:1])
-        return cls(tools, is_ours, bad, to_run, list(repeatable.values()))
+        return cls(tools, is_ours, bad, reading, list(repeatable.values()), writing)
 
 
 def _refused(tools: Iterator[Json]) -> Iterator[tuple[str, Json]]:

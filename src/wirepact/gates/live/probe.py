@@ -44,6 +44,8 @@ def visit_server(connect: Connect, plan: Plan) -> list[Visit]:
         probe = _Probe(plan)
         for audiences in connections:
             await probe.connect_as(connect, audiences)
+        if plan.writing and probe.visits:
+            await probe.write(connect)
         return probe.visits
 
     return run_blocking(visit_all)
@@ -57,9 +59,8 @@ class _Probe:
 
     async def connect_as(self, connect: Connect, audiences: Sequence[Audience]) -> None:
         self._visit = Visit(audiences[0])
-        options: dict[str, Any] = {} if audiences[0].is_modern else {"mode": "legacy"}
         try:
-            async with connect(middleware=[self._tap, NotificationFilter(self._note)], **options) as client:
+            async with self._connected(connect) as client:
                 await self._visit_if_offered(client.session)
                 for audience in audiences[1:]:
                     self._visit = Visit(audience)
@@ -70,6 +71,16 @@ class _Probe:
             declined = handshakes and handshakes[-1].code in (types.UNSUPPORTED_PROTOCOL_VERSION, types.INVALID_PARAMS)
             if not (declined and self.visits):
                 raise
+
+    async def write(self, connect: Connect) -> None:
+        """Come back as the first client, for the fixtures that may change things."""
+        self._visit = self.visits[0]
+        async with self._connected(connect) as client:
+            await self._run(client.session, self._plan.writing)
+
+    def _connected(self, connect: Connect) -> AbstractAsyncContextManager[Client]:
+        options: dict[str, Any] = {} if self._visit.audience.is_modern else {"mode": "legacy"}
+        return connect(middleware=[self._tap, NotificationFilter(self._note)], **options)
 
     async def _tap(self, message: MCPMessage[ClientSession], call_next: SendNext) -> Json:
         """Speak as the present audience, and keep each reply before the SDK tidies or refuses it."""
@@ -124,7 +135,8 @@ class _Probe:
         capabilities = opening.result.get("capabilities")
         visit.capabilities = capabilities if isinstance(capabilities, dict) else {}
         await self._try_features(session)
-        await self._try_calls(session, self._plan.repeatable if self.visits else self._plan.fixtures)
+        await self._try_refusals(session)
+        await self._run(session, self._plan.repeatable if self.visits else self._plan.reading)
         self.visits.append(visit)
 
     async def _try_features(self, session: ClientSession) -> None:
@@ -147,14 +159,16 @@ class _Probe:
             for address in dict.fromkeys(address for address in addresses if isinstance(address, str)):
                 await self._ask(session, "resources/read", uri=address)
 
-    async def _try_calls(self, session: ClientSession, fixtures: Sequence[Fixture]) -> None:
+    async def _try_refusals(self, session: ClientSession) -> None:
         visit, plan = self._visit, self._plan
         visit.unknown_tool = await self._ask(session, "tools/call", name=_NO_SUCH_NAME, arguments={})
         for name, arguments in plan.bad_arguments.items():
             # The proof that they are invalid holds only for the catalog's schema.
             if member(visit.tools.get(name), "inputSchema") == plan.tools[name]["inputSchema"]:
                 visit.bad_calls.append(await self._ask(session, "tools/call", name=name, arguments=arguments))
+
+    async def _run(self, session: ClientSession, fixtures: Sequence[Fixture]) -> None:
         for fixture in fixtures:
             with suppress(RequestTimeoutError):
                 await self._ask(session, "tools/call", name=fixture.tool, arguments=fixture.arguments)
-            visit.fixture_calls.append((fixture, visit.replies[-1]))
+            self._visit.fixture_calls.append((fixture, self._visit.replies[-1]))
