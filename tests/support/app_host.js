@@ -2,6 +2,8 @@
 import { AppBridge, PostMessageTransport } from "@modelcontextprotocol/ext-apps/app-bridge";
 
 const CLOSED = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+// A blocked `eval` that the page catches is not logged, though hosts hear of it.
+const WATCH = `<script>addEventListener("securitypolicyviolation", (e) => console.error("Blocked", e.blockedURI))</script>`;
 
 window.bridges = [];
 
@@ -15,7 +17,7 @@ window.openApp = async (html, hostContext) => {
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
   const initialized = new Promise((resolve) => (bridge.oninitialized = resolve));
   await bridge.connect(new PostMessageTransport(frame.contentWindow, frame.contentWindow));
-  frame.srcdoc = html.replace("<head>", `<head><meta http-equiv="Content-Security-Policy" content="${CLOSED}">`);
+  frame.srcdoc = html.replace("<head>", `<head><meta http-equiv="Content-Security-Policy" content="${CLOSED}">${WATCH}`);
   await initialized;
   return window.bridges.push(bridge) - 1;
 };

@@ -1,13 +1,4 @@
-// This entry brings its own zod. Under some others, the bridge refuses a host that sets only some style variables.
-import {
-  App,
-  applyDocumentTheme,
-  applyHostFonts,
-  applyHostStyleVariables,
-  type AppEventMap,
-  type McpUiHostContext,
-  type StandardSchemaV1,
-} from "@modelcontextprotocol/ext-apps/app-with-deps";
+import type { App, AppEventMap, McpUiHostContext, StandardSchemaV1 } from "@modelcontextprotocol/ext-apps/app-with-deps";
 
 /** The tools whose results the host shows in this App. */
 export type ShownTool = (typeof SHOWN)[number];
@@ -58,6 +49,7 @@ const ANY_RESULT: StandardSchemaV1<ToolResult> = {
 
 /** Connects to the host, and keeps the document in its theme. */
 export async function connect(listeners: Listeners = {}): Promise<Host> {
+  const { App, applyDocumentTheme, applyHostFonts, applyHostStyleVariables } = await loadBridge();
   const app = new App(APP_INFO);
   const callTool = async (name: string, input: Record<string, unknown> = {}): Promise<Outcome<unknown>> => {
     try {
@@ -102,6 +94,14 @@ export async function connect(listeners: Listeners = {}): Promise<Host> {
 /** For the `default` of a `switch`: it compiles only while every case is handled. */
 export function unreachable(value: never): never {
   throw new Error(`This App is older than its server, and cannot show ${JSON.stringify(value)}`);
+}
+
+function loadBridge() {
+  // Unless told before it loads, the bridge's zod tries `eval`, which a host's policy blocks and reports.
+  const zod = globalThis as { __zod_globalConfig?: { jitless?: boolean } };
+  (zod.__zod_globalConfig ??= {}).jitless = true;
+  // This entry brings its own zod. Under some others, the bridge refuses a host that sets only some style variables.
+  return import("@modelcontextprotocol/ext-apps/app-with-deps");
 }
 
 /** The outcome in a result that came from one of these tools. */
