@@ -69,6 +69,14 @@ def test_nothing_is_overwritten_or_left_behind(tmp_path, name):
     assert (sorted(root.rglob("*")), snapshot(root)) == (before, {name: b"mine"})
 
 
+@pytest.mark.parametrize(("git", "is_told"), [(".git", True), ("servers/kiosk/.git", False)])
+def test_a_project_in_a_subfolder_is_told_to_move_its_workflow(tmp_path, git, is_told):
+    (tmp_path / git).mkdir(parents=True)
+    result = CliRunner().invoke(main, ["new", str(tmp_path / "servers/kiosk")])
+    assert result.exit_code == 0
+    assert ("`working-directory` to servers/kiosk." in result.stdout) == is_told
+
+
 def recorded(monkeypatch, tmp_path, origin):
     write_files(tmp_path, {"direct_url.json": json.dumps(origin)} if origin else {})
     monkeypatch.setattr(metadata, "distribution", lambda _: metadata.PathDistribution(tmp_path))
@@ -85,7 +93,8 @@ GIT = {"vcs": "git", "commit_id": "abc123", "requested_revision": "main"}
         ({"url": "https://token@a.example/w.whl?key=secret"}, "https://a.example/w.whl", False),
         ({"url": "https://a.example/w.zip", "subdirectory": "py"}, "https://a.example/w.zip#subdirectory=py", False),
         ({"url": "file:///my%20code/w", "dir_info": {"editable": True}}, "file:///my%20code/w", True),
-        ({"url": "file:///code/w", "vcs_info": GIT}, "git+file:///code/w@abc123", True),
+        ({"url": "file:///code/w", "vcs_info": GIT}, "git+file://localhost/code/w@abc123", True),
+        ({"url": "file://localhost/my code", "vcs_info": GIT}, "git+file://localhost/my%20code@abc123", True),
     ],
 )
 def test_the_requirement_is_an_address_with_no_secret(monkeypatch, tmp_path, origin, expected, is_local):

@@ -49,4 +49,11 @@ def command(folder: Path, template: str, name: str | None) -> None:
             f"The project depends on {printable(project.requirement)}, a local path that only this machine has.",
             "Put the address of wirepact's repository in pyproject.toml before you share it or run its CI.",
         ]
+    if repository := project.outer_repository:
+        inside = printable(project.root.relative_to(repository).as_posix())
+        lines += [
+            "",
+            "GitHub reads workflows only at a repository's root. Move .github/workflows/ci.yml to",
+            f"{printable(str(repository))}, and set its `working-directory` to {inside}.",
+        ]
     say("\n".join(lines))

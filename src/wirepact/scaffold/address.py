@@ -3,7 +3,7 @@
 import json
 from importlib import metadata
 from pathlib import Path
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from wirepact.errors import WirepactError
 
@@ -32,8 +32,13 @@ def _address() -> str:
     parts = urlsplit(origin["url"])
     user, _, host = parts.netloc.rpartition("@")
     # `git` is SSH's usual user; any other may be a token, and so may a query.
-    address = urlunsplit((parts.scheme, parts.netloc if user == "git" else host, parts.path, "", ""))
-    if vcs := origin.get("vcs_info"):
+    place = parts.netloc if user == "git" else host
+    vcs = origin.get("vcs_info")
+    if vcs and not place:
+        place = "localhost"  # The pip that comes with Python 3.11 refuses `git+file:///`.
+    # pip records a repository's path unquoted, and a space would end the address.
+    address = urlunsplit((parts.scheme, place, quote(parts.path, safe="/%:@+"), "", ""))
+    if vcs:
         address = f"{vcs['vcs']}+{address}@{vcs['commit_id']}"
     return f"{address}#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else address
 

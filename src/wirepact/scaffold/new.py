@@ -37,6 +37,12 @@ class NewProject:
     """Of the distribution, and of its console script."""
     requirement: str
 
+    @property
+    def outer_repository(self) -> Path | None:
+        """The git repository of which the project is only a subfolder."""
+        nearest = next((folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists()), None)
+        return None if nearest == self.root else nearest
+
 
 def new_project(folder: Path, template: str = "server", name: str | None = None) -> NewProject:
     """Write a project that passes every gate. It overwrites nothing, and a failure leaves nothing."""
