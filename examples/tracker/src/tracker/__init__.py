@@ -1,0 +1,1 @@
+"""An issue tracker, served over MCP."""
