@@ -107,7 +107,11 @@ def catalog_of_document(document: Any, origin: str) -> Catalog:
     stored = document[EXTRAS_KEY]
     if isinstance(stored, dict) and isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
         raise refusal(f"The catalog has format {stored['format']}, from a later wirepact.", "Upgrade wirepact.")
-    if not jsonschema_rs.validator_for(_EXTRAS_SCHEMA, offline=True).is_valid(stored):
+    try:
+        is_sound = jsonschema_rs.validator_for(_EXTRAS_SCHEMA, offline=True).is_valid(stored)
+    except ValueError:  # It holds half of a surrogate pair.
+        is_sound = False
+    if not is_sound:
         raise refusal(f"The catalog's {EXTRAS_KEY!r} section is damaged.")
     extras: Any = {key: stored[key] for key in Extras.__annotations__ if key in stored}
     return Catalog(document["tools"], extras, origin)

@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from wirepact.errors import WirepactError
+from wirepact.text import character_name
 
 MAX_SCHEMA_DEPTH = 128
 MAX_DOCUMENT_DEPTH = 2 * MAX_SCHEMA_DEPTH
@@ -104,11 +105,18 @@ def _explained(error: ValueError, content: bytes) -> tuple[str, str, int | None]
         return "There is no JSON: the text is empty.", "Check what wrote it.", None
     if conflict := _CONFLICT.search(text):
         return "The file holds a merge conflict.", "Resolve the conflict.", _line_at(text, conflict.start())
-    return (
-        f"Not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}.",
-        "Mend the line. JSON takes double quotes, and neither comments nor trailing commas.",
-        error.lineno,
-    )
+    if error.pos == len(error.doc):
+        return "Not valid JSON: it ends too soon.", "Check that the whole of it was saved.", error.lineno
+    cause = f"{error.msg.removesuffix(' at')} at column {error.colno}, which has {character_name(error.doc[error.pos])}"
+    return f"Not valid JSON: {cause}.", _fix_for(error), error.lineno
+
+
+def _fix_for(error: json.JSONDecodeError) -> str:
+    if re.match(r"\s*(?:event|data|id):", error.doc):
+        return "This is an event stream: keep only what follows `data:`."
+    if error.msg == "Extra data" or not error.doc[: error.pos].strip():
+        return "Keep one JSON value, with no other text, such as a log line or a second reply, before or after it."
+    return "Mend the line. JSON takes double quotes, and neither comments nor trailing commas."
 
 
 def _line_of_number(text: bytes, is_wanted: Callable[[bytes], bool]) -> int | None:

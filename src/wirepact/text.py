@@ -7,6 +7,8 @@ from pathlib import Path
 
 KeyPath = tuple[str | int, ...]
 
+_CONTROLS = {"\n": "the end of the line", "\r": "a carriage return", "\t": "a tab"}
+
 
 def format_path(path: KeyPath) -> str:
     """A path into a JSON value, as in `rows[3].price` or `headers["x y"]`."""
@@ -26,6 +28,15 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def character_name(char: str) -> str:
+    """A character that a parser stopped at, named where the eye would miss it or take it for another."""
+    from unicodedata import name
+
+    if char.isascii() and char.isprintable():
+        return f"`{char}`" if char != "`" else "a backtick"
+    return f"U+{ord(char):04X} ({name(char, _CONTROLS.get(char, 'a control character')).lower()})"
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:

@@ -2,10 +2,11 @@
 
 import sys
 import sysconfig
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import cache_from_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
@@ -20,6 +21,7 @@ def import_user_module(name: str, root: Path | None = None) -> ModuleType:
     """A module found in the project's root, in its `src/`, or installed."""
     root = (root or Path()).resolve()
     _search_first(root, root / "src")
+    _refuse_taken_name(name.partition(".")[0], root)
     with _importing(name, root):
         return import_module(name)
 
@@ -42,6 +44,15 @@ def _search_first(*folders: Path) -> None:
     for folder in folders:
         if folder.is_dir() and str(folder) not in sys.path:
             sys.path.insert(0, str(folder))
+
+
+def _refuse_taken_name(name: str, root: Path) -> None:
+    """Python would hand over the module that it has already, and the user's would never be read."""
+    if name in sys.stdlib_module_names and name in sys.modules:
+        ours = [root / folder / f"{name}{suffix}" for folder in ("", "src") for suffix in ("/__init__.py", ".py")]
+        if any(path.is_file() and str(path) != getattr(sys.modules[name], "__file__", None) for path in ours):
+            message = f"`{name}` is a module of Python's standard library, which hides yours."
+            raise WirepactError.of(_RULE, message, help="Rename yours.")
 
 
 def _import_file(path: Path, root: Path) -> ModuleType:
@@ -69,14 +80,29 @@ def _import_file(path: Path, root: Path) -> ModuleType:
 
 @contextmanager
 def _importing(name: str, root: Path) -> Iterator[None]:
+    started, known = time.time(), set(sys.modules)
     try:
         # Stdout carries reports, or the protocol.
         with redirect_stdout(sys.stderr):
             yield
     except WirepactError as error:
         raise error.placed(*users_line(error)) from None
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise WirepactError(_import_finding(error, name, root)) from None
+    finally:
+        for added in sys.modules.keys() - known:
+            _forget_hasty_bytecode(sys.modules.get(added), root, started)
+
+
+def _forget_hasty_bytecode(module: ModuleType | None, root: Path, read_at: float) -> None:
+    """Python trusts its cache while a file's size and whole second agree, so it would miss a second quick save."""
+    with suppress(OSError, TypeError):
+        # Not `getattr`, which a lazy module would answer by importing.
+        source = str(vars(module).get("__file__"))
+        if source.startswith(str(root)) and source.endswith(".py") and read_at - Path(source).stat().st_mtime < 1:
+            Path(cache_from_source(source)).unlink()
 
 
 def users_line(error: BaseException) -> tuple[str | None, int | None]:
@@ -116,6 +142,8 @@ def _import_finding(error: BaseException, name: str, root: Path) -> Finding:
             "Declare the field's shape, as in Annotated[T, WireAs(str, encode=str, decode=T)], "
             "or use an explicit wire type such as an integer or a decimal string."
         )
+    elif isinstance(error, SyntaxError | ValueError) and "null bytes" in detail:
+        fix = "One of its files is probably UTF-16, as PowerShell's `>` writes it. Save it as UTF-8."
     elif getattr(error, "code", None) == "typed-dict-version":
         fix = "Import TypedDict from typing_extensions."
     return Finding(rule=_RULE, message=message, help=fix, file=file, line=line)

@@ -89,8 +89,29 @@ def test_edited_types_are_named_by_declaration_and_line(root):
     line = next(number for number, text in enumerate(lines, 1) if "total?" in text)
     declaration = next(text.split()[2] for text in reversed(lines[:line]) if text.startswith("export type"))
     for [finding] in (drift(root, FILES), crossed(root)):
-        assert (finding.file, finding.line) == (TYPES, line)
+        assert (finding.file, finding.line, finding.tool) == (TYPES, line, "count")
         assert finding.message.startswith(f"In `{declaration}`, the file has `total?: number;`, where")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "tools", "start"),
+    [
+        ("An inner field.", "Edited.", ["a b", "c"], "In `Inner.deep`, the file has `/** Edited. */`"),
+        ("input: CInput", "input: null", ["c"], 'In `Tools["c"]`, the file has `input: null;`'),
+        ("/** First. */", "/** Edited. */", ["a b"], 'In `Tools["a b"]`, the file has `/** Edited. */`'),
+        ("  greet: {", "  other: {", ["greet", "other"], 'The file has no `Tools["greet"]`'),
+    ],
+)
+def test_edited_types_name_each_tool_that_uses_them(root, old, new, tools, start):
+    inner = {"type": "object", "properties": {"deep": {"type": "string", "description": "An inner field."}}}
+    schema = {"type": "object", "properties": {"p": {"$ref": "#/$defs/Inner"}}, "$defs": {"Inner": inner}}
+    users = [{"name": "a b", "description": "First.", "inputSchema": schema}, {"name": "c", "inputSchema": schema}]
+    files = files_of(*users, tool("greet", field="Inner"))
+    publish(root, files)
+    edit(root / TYPES, old, new)
+    findings = drift(root, files)
+    assert [finding.tool for finding in findings] == tools
+    assert findings[0].message.startswith(start)
 
 
 @pytest.mark.parametrize("added", ["\n", "// note\n", "\nexport type Mine = 1;\n", "\nexport type Tools = 1;\n"])
@@ -123,6 +144,7 @@ def test_true_is_not_taken_for_one(root):
         b'{"tools": [1, {"name": 2}, {"name": "../a", "inputSchema": {}}], "x-wirepact": {}}',
         b'{"tools": [{"name": "greet", "inputSchema": {"description": "\\ud800", "type": 3, "properties": []}}]}',
         b'{"tools": [], "x-wirepact": {"name": "\\ud800"}}',
+        b'{"tools": [], "x-wirepact": {"types": {"\\ud800": {}}}}',
     ],
     ids=lambda junk: repr(junk[:24]),
 )

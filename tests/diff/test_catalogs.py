@@ -30,6 +30,7 @@ def ui(**stated):
         (ui(resourceUri="ui://a/1"), ui(resourceUri="ui://a/2"), []),
         (ui(resourceUri="ui://a/1"), {}, ["app-removed"]),
         ({}, {"execution": {"taskSupport": "required"}}, ["access-narrowed", "safe-change"]),
+        ({"output_schema": obj()}, {"output_schema": STRING}, ["undecided"]),
         ({"description": "a"}, {"description": "b"}, ["description-changed"]),
         ({"annotations": 1, "_meta": []}, {"execution": "x"}, []),
     ],

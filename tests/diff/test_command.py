@@ -32,6 +32,15 @@ def test_the_pages_example(folder):
     assert (result.exit_code, result.stdout) == (1, output)
 
 
+def test_files_that_hold_no_tools_or_no_schemas_do_not_pass(folder):
+    dumped = {
+        f"{kind}.json": json.dumps([{"name": "a", "input_schema": {"type": kind}}]) for kind in ("object", "null")
+    }
+    write_files(folder, {"ids.json": "[1, 2]", **dumped})
+    assert run("ids.json", "ids.json").exit_code == 2
+    assert run("object.json", "null.json").exit_code == 1
+
+
 def test_a_break_is_accepted_by_option_or_by_manifest(folder):
     findings = json.loads(run("old.json", "new.json", "--format", "json").stdout)["findings"]
     [accepted] = [finding["id"] for finding in findings if finding["severity"] == "violation"]

@@ -52,6 +52,15 @@ def test_in_pyproject(tmp_path):
     assert "two manifests" in problems(tmp_path, 'contracts = "c"')[0][1]
 
 
+def test_tables_that_were_pasted_into_pyproject_as_they_were_are_refused(tmp_path):
+    with pytest.raises(WirepactError) as caught:
+        load_manifest(write_files(tmp_path, {"pyproject.toml": f"[tool.wirepact]\n{MANIFEST}"}))
+    assert [(finding.line, finding.help.split()[-1]) for finding in caught.value.findings] == [
+        (4, "[[tool.wirepact.tools]]."),
+        (20, "[tool.wirepact.check]."),
+    ]
+
+
 @pytest.mark.parametrize(
     ("content", "line", "words"),
     [
@@ -70,6 +79,9 @@ def test_in_pyproject(tmp_path):
         ('contracts = "c"\nsource = "s"\nout = "o"', 1, "cannot go with `source`"),
         ('source = "s"', None, "`out` is missing"),
         ('contracts = "c"\nname = \u201cx\u201d', 2, "straight quotes"),
+        ('name = "x"\r\ncontracts =\xa0"c"\r\n', 2, "U+00A0 (no-break space)"),
+        ('name = "x"\rcontracts = "c"\r', 1, "a carriage return"),
+        ('[tool.wirepact]\ncontracts = "c"', 1, "only in pyproject.toml"),
         ('contracts = "c"'.encode("utf-16"), 1, "Save it as UTF-8"),
         ('contracts = "c"\n# é'.encode("cp1252"), 2, "Save it as UTF-8"),
     ],

@@ -108,6 +108,13 @@ def test_a_misspelt_required_key_gets_the_near_one():
     assert finding.help == 'Did you mean "query"?'
 
 
+def test_a_pattern_that_does_not_compile_hides_no_other_default():
+    properties = {"a": {"pattern": "[", "default": ""}, "b": {"type": "integer", "default": ""}}
+    properties["c"] = {"$ref": "#", "default": {}}
+    found = [(each.rule, each.path[2]) for each in spec_findings(taking(properties=properties))]
+    assert found == [("invalid-pattern", "a"), ("invalid-default", "b")]
+
+
 def test_junk_anywhere_gives_findings_and_no_exception():
     keywords = """type properties required items prefixItems anyOf allOf enum const default pattern patternProperties
         format minimum maximum minItems maxItems description additionalProperties $ref $defs $id $schema x-mcp-header

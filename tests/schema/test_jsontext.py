@@ -14,6 +14,11 @@ def test_any_unicode_encoding_reads_alike(encoding):
     [
         (b" \n", None, "empty"),
         (b'{\n"a": 1\n"b": 2}', 3, "Not valid JSON"),
+        (b'{\n"a": [1,', 2, "ends too soon"),
+        ('{"a":\n\xa01}'.encode(), 2, "U+00A0 (no-break space)"),
+        (b'event: message\ndata: {"result": {}}\n', 1, "follows `data:`"),
+        (b'{"id": 1}\n{"id": 2}\n', 2, "a second reply"),
+        (b"```json\n[]\n```", 1, "no other text"),
         (b'["NaN",\nNaN]', 2, "NaN is not a number"),
         ("[\n\n-Infinity]".encode("utf-16"), 3, "-Infinity is not a number"),
         (b"[\n1e400]", 2, "1e400 is not a number"),
@@ -30,7 +35,7 @@ def test_a_refusal_names_the_cause_and_the_line(content, line, cause):
         parse_json(content, "a.json")
     [finding] = raised.value.findings
     assert (finding.file, finding.line) == ("a.json", line)
-    assert cause in finding.message
+    assert cause in str(finding)
 
 
 def test_the_deepest_document_is_read_and_written():

@@ -125,5 +125,5 @@ def test_an_interruption_while_writing_leaves_nothing(root, monkeypatch):
 
     monkeypatch.setattr(init, "publish", publish_then_stop)
     before = snapshot(root)
-    run("init", "list.json", "--out", "deep/down", code=1)
+    run("init", "list.json", "--out", "deep/down", code=130)
     assert snapshot(root) == before

@@ -2,21 +2,28 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
 
 from wirepact.artifacts.index import with_lf
 from wirepact.text import KeyPath
 
 MAX_LISTED = 10
-"""Differences in one schema or tool, or declarations in `contracts.ts`."""
+"""Differences in one schema or tool, declarations in `contracts.ts`, or tools that use one of those."""
 
 _SHOWN_CHARACTERS = 100
 _ABSENT: Any = object()
 _DECLARATION = re.compile(r"^export type ([^\s=<]+)", re.MULTILINE)
 _BETWEEN_DECLARATIONS = re.compile(r"(?<=\n\n)(?=\S)")
+_BETWEEN_TOOLS = re.compile(r"(?<=^export type Tools = \{\n)|(?<=^  \};\n)", re.MULTILINE)
+_STRING = r'"(?:[^"\\\n]|\\.)*+"'
+_KEY = re.compile(rf"^ +([\w$]+|{_STRING})\??:", re.MULTILINE)
+_TYPE_NAME = re.compile(rf"^ */?\*.*|{_STRING}|[\w$]++\??:|([\w$]+)", re.MULTILINE)
+"""Captures a word that is neither in a comment, in a string, nor a key."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -103,44 +110,81 @@ def _clipped(text: str) -> str:
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}..."
 
 
+class _Part(NamedTuple):
+    """A declaration with its comment, or one tool's entry in `Tools`."""
+
+    line: int
+    text: str
+    tool: str | None = None
+
+
 def typescript_differences(found: bytes, expected: bytes) -> list[Difference]:
-    """The first line that differs in each of the first few declarations that do. The text is split, not parsed."""
-    had, wanted = _declarations(found), _declarations(expected)
-    differences = list(islice(_declaration_differences(had, wanted), MAX_LISTED))
-    return differences or [_first_line_difference(_text(found), _text(expected), 1)]
+    """The first line that differs in each of the first few parts that do. The text is split, not parsed."""
+    had, wanted = _parts(found), _parts(expected)
+    differences = [
+        replace(difference, tool=tool)
+        for name, difference in islice(_part_differences(had, wanted), MAX_LISTED)
+        for tool in _tools_using(name, wanted if name in wanted else had)[:MAX_LISTED] or (None,)
+    ]
+    return differences or [_first_line_difference(_Part(1, _text(found)), _Part(1, _text(expected)))]
 
 
-def _declaration_differences(
-    had: dict[str, tuple[int, str]], wanted: dict[str, tuple[int, str]]
-) -> Iterator[Difference]:
+def _part_differences(had: dict[str, _Part], wanted: dict[str, _Part]) -> Iterator[tuple[str, Difference]]:
     for name in wanted | had:
         if name not in had:
-            yield Difference(found=f"no `{name}`", expected="one")
+            yield name, Difference(found=f"no `{name}`", expected="one")
         elif name not in wanted:
-            yield Difference(found=f"`{name}`", expected="no such type", line=had[name][0])
-        elif had[name][1] != wanted[name][1]:
-            yield replace(_first_line_difference(had[name][1], wanted[name][1], had[name][0]), declaration=name)
+            yield name, Difference(found=f"`{name}`", expected="no such type", line=had[name].line)
+        elif had[name].text != wanted[name].text:
+            yield name, _first_line_difference(had[name], wanted[name], name)
 
 
-def _declarations(content: bytes) -> dict[str, tuple[int, str]]:
-    """The first line and the text, with its comment, of each exported type."""
-    declarations: dict[str, tuple[int, str]] = {}
+def _parts(content: bytes) -> dict[str, _Part]:
+    parts: dict[str, _Part] = {}
     line = 1
     for block in _BETWEEN_DECLARATIONS.split(_text(content)):
-        if declared := _DECLARATION.search(block):
-            declarations.setdefault(declared[1], (line, block.rstrip("\n")))
-        line += block.count("\n")
-    return declarations
+        declared = _DECLARATION.search(block)
+        is_tools = declared and declared[1] == "Tools"
+        for position, text in enumerate(_BETWEEN_TOOLS.split(block) if is_tools else [block]):
+            if position and (key := _KEY.search(text)):
+                tool = _unquoted(key[1])
+                parts.setdefault(f"Tools[{json.dumps(tool, ensure_ascii=False)}]", _Part(line, text, tool))
+            elif declared:
+                parts.setdefault(declared[1], _Part(line, text.rstrip("\n")))
+            line += text.count("\n")
+    return parts
 
 
-def _first_line_difference(found: str, expected: str, first_line: int) -> Difference:
-    had, wanted = found.split("\n"), expected.split("\n")
+def _unquoted(key: str) -> str:
+    if key.startswith('"'):
+        with suppress(ValueError):
+            return str(json.loads(key))
+    return key
+
+
+def _tools_using(name: str, parts: dict[str, _Part]) -> list[str]:
+    users = defaultdict(list)
+    for user, part in parts.items():
+        for used in set(_TYPE_NAME.findall(part.text)):
+            users[used].append(user)
+    reached = [name]
+    for each in reached:
+        reached += users.pop(each, ())
+    return sorted({tool for each in reached if (tool := parts[each].tool)})
+
+
+def _first_line_difference(found: _Part, expected: _Part, name: str | None = None) -> Difference:
+    had, wanted = found.text.split("\n"), expected.text.split("\n")
     shared = sum(1 for _ in _common_start(had, wanted))
     sides = [_item(lines, shared) for lines in (had, wanted)]
     if _ABSENT not in sides and sides[0].strip() != sides[1].strip():
         sides = [side.strip() for side in sides]
     quoted = ["nothing" if side is _ABSENT else f"`{_clipped(side)}`" if side else "an empty line" for side in sides]
-    return Difference(found=quoted[0], expected=quoted[1], line=first_line + shared)
+    # A line of code shows its field; a comment's is on the next line of code.
+    comment = list(takewhile(lambda line: line.lstrip().startswith(("/*", "*")), wanted[shared:]))
+    if name and comment and not expected.tool and (field := _KEY.match("".join(wanted[shared + len(comment) :][:1]))):
+        name = f"{name}.{field[1]}"
+    return Difference(found=quoted[0], expected=quoted[1], declaration=name, line=found.line + shared)
 
 
 def _text(content: bytes) -> str:

@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from wirepact.cli.output import exit_with_error
-from wirepact.errors import WirepactError
+from wirepact.cli.failures import failures_reported
 
 # Each is the `command` of the module of that name, which imports its library only when it runs.
 VERBS = (
@@ -37,10 +36,8 @@ class _Verbs(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with failures_reported():
             return super().invoke(ctx)
-        except WirepactError as error:
-            exit_with_error(error)
 
 
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -8,7 +8,14 @@ import click
 from wirepact.cli.collector import collector_off
 from wirepact.cli.options import dir_option, format_option, strict_option
 from wirepact.cli.output import chosen_format, progress, say
-from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option, sources_argument, timeout_option
+from wirepact.cli.source_arguments import (
+    Sources,
+    SourcesCommand,
+    header_option,
+    headers_option,
+    sources_argument,
+    timeout_option,
+)
 
 
 @click.command("diff", cls=SourcesCommand)
@@ -18,6 +25,8 @@ from wirepact.cli.source_arguments import Sources, SourcesCommand, header_option
 @format_option
 @dir_option
 @header_option
+@headers_option("--old-header", "old_headers", help="A header for OLD alone.")
+@headers_option("--new-header", "new_headers", help="A header for NEW alone.")
 @timeout_option
 @collector_off()
 def command(
@@ -26,6 +35,8 @@ def command(
     strict: bool,
     directory: Path | None,
     headers: dict[str, str],
+    old_headers: dict[str, str],
+    new_headers: dict[str, str],
     timeout: float,
 ) -> None:
     """Find the changes that break a server's clients.
@@ -36,7 +47,15 @@ def command(
     from wirepact.gates.diff import diff_sources
     from wirepact.printers import render
 
-    report = diff_sources(*sources, directory=directory, accept=accept, headers=headers, timeout=timeout)
+    report = diff_sources(
+        *sources,
+        directory=directory,
+        accept=accept,
+        headers=headers,
+        old_headers=old_headers,
+        new_headers=new_headers,
+        timeout=timeout,
+    )
     say(render(report, chosen_format()))
     if report.advice and chosen_format() in ("text", "markdown"):
         say(report.advice)

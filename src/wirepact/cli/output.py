@@ -1,6 +1,9 @@
 """Reports go to stdout, progress and errors to stderr, and the exit code says which it was."""
 
+import os
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -19,8 +22,20 @@ def chosen_format() -> str:
 
 def say(text: str, *, err: bool = False) -> None:
     """Print text that is already safe for a terminal, whatever the terminal's encoding lacks."""
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+    stream = sys.stderr if err else sys.stdout
+    if stream is None:
+        return
+    encoding = stream.encoding or "utf-8"
+    try:
+        click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
+    except OSError as error:
+        # What is still buffered would fail again on the way out, and change the exit code.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        # A reader that has had enough, as `head` does, leaves the verdict as it is.
+        if not err and not isinstance(error, BrokenPipeError):
+            message = f"Cannot write to standard output: {error.strerror}."
+            raise WirepactError.of("system-error", message, help="Send it somewhere else.") from None
 
 
 def progress(line: str) -> None:
@@ -42,5 +57,6 @@ def exit_with_error(error: WirepactError) -> NoReturn:
 
     say(render_error(error.findings), err=True)
     if chosen_format() != "text":
-        say(render(Report(0, error.findings), chosen_format()))
+        with suppress(WirepactError):
+            say(render(Report(0, error.findings), chosen_format()))
     sys.exit(2)

@@ -19,6 +19,10 @@ environment. A SOURCE is any of those in [Sources](sources.md). Reports go to st
 | 0 | Clean, or warnings only |
 | 1 | Violations |
 | 2 | Could not run |
+| 130 | Interrupted |
+
+A closed pipe, as in `wirepact check tools.json | head`, leaves the exit code as it would have been. A failure that
+wirepact did not foresee exits with 2; set `WIREPACT_TRACEBACK=1` to get its traceback, for a bug report.
 
 ## Shell completion
 

@@ -61,13 +61,15 @@ def _headers(context: click.Context, _: click.Parameter, lines: tuple[str, ...])
     return headers
 
 
-header_option = click.option(
+def headers_option(*names: str, help: str) -> Callable[[_Verb], _Verb]:
+    """An option that gathers HTTP headers."""
+    return click.option(*names, multiple=True, metavar='"NAME: VALUE"', callback=_headers, help=help)
+
+
+header_option = headers_option(
     "--header",
     "-H",
     "headers",
-    multiple=True,
-    metavar='"NAME: VALUE"',
-    callback=_headers,
     help="An HTTP header to send; repeat it for more. `${VAR}` is read from the environment. Never printed.",
 )
 

@@ -18,6 +18,8 @@ _HINTS = {
 }
 """For each, the value that is a promise. The protocol's default is always the other."""
 _IMPLIED_BY_READ_ONLY = ("destructiveHint", "idempotentHint")
+_MISPLACED = {"input_schema": "inputSchema", "parameters": "inputSchema", "output_schema": "outputSchema"}
+"""Where the SDK's Python names, and the APIs of models, put a schema."""
 _FLAT_URI = "ui/resourceUri"
 """The older spelling of `_meta.ui.resourceUri`."""
 _AUDIENCES = {"model": "by the model", "app": "by an App"}
@@ -32,6 +34,7 @@ _DESCRIPTIVE: dict[KeyPath, str] = {
 
 def compare_tools(old: Tool, new: Tool) -> Iterator[Change]:
     """Every change from one definition to the other."""
+    yield from _misplaced_changes(old, new)
     yield from _schema_changes("inputSchema", old.get("inputSchema", {}), new.get("inputSchema", {}))
     yield from _output_changes(old.get("outputSchema"), new.get("outputSchema"))
     yield from _hint_changes(old, new)
@@ -45,6 +48,14 @@ def _at(value: Any, *keys: str | int) -> Any:
     for key in keys:
         value = value.get(key) if isinstance(value, Mapping) else None
     return value
+
+
+def _misplaced_changes(old: Tool, new: Tool) -> Iterator[Change]:
+    for key, meant in _MISPLACED.items():
+        if meant not in old and meant not in new and text_of(old.get(key)) != text_of(new.get(key)):
+            message = f"`{key}` changed, and was not compared: the protocol reads only `{meant}`."
+            help = "Save the tools as `tools/list` carries them; from Python, with `model_dump(by_alias=True)`."
+            yield Change("undecided", (key,), message, [key, old.get(key), new.get(key)], help)
 
 
 def _schema_changes(key: str, old: Any, new: Any) -> list[Change]:

@@ -8,7 +8,7 @@ from wirepact.findings import Finding, Report
 from wirepact.rules.hosts import named_hosts
 from wirepact.rules.root import NO_TOOLS
 from wirepact.rules.waivers import Waivers
-from wirepact.sources import DEFAULT_TIMEOUT, Source, read_source
+from wirepact.sources import DEFAULT_TIMEOUT, Source, read_source, refuse_shared_headers
 
 
 def check_sources(
@@ -24,6 +24,7 @@ def check_sources(
     # A misspelt option is refused before any server is started.
     Waivers.parse(ignore)
     named_hosts(hosts)
+    refuse_shared_headers(sources, headers, "Check each server by itself.")
 
     checked = 0
     findings: list[Finding] = []

@@ -21,6 +21,7 @@ _CHECK_KEYS = {"unknown-rule": "ignore", "unknown-host": "hosts"}
 def validate(manifest: Manifest, derived: Derived | None = None) -> Report:
     """Check the project against its source as it is now. Writes nothing."""
     derived = derived or current(manifest)
+    # The files come first: working them out refuses a schema that is out of bounds, which the rules rely on.
     findings = [*_file_findings(manifest, derived), *_rule_findings(manifest, derived), *app_findings(manifest)]
     if manifest.contracts is not None:
         package = _top_level_package(manifest.contracts, derived.folder)
@@ -39,7 +40,7 @@ def _file_findings(manifest: Manifest, derived: Derived) -> list[Finding]:
 
 def _rule_findings(manifest: Manifest, derived: Derived) -> list[Finding]:
     try:
-        findings = check_catalog(derived.catalog, ignore=manifest.waivers, hosts=manifest.hosts)
+        findings = check_catalog(derived.catalog, ignore=manifest.waivers, hosts=manifest.hosts, is_bounded=True)
     except WirepactError as error:
         raise WirepactError(*(_at_check_key(finding, manifest) for finding in error.findings)) from None
     return located(findings, manifest, derived)

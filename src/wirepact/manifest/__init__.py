@@ -1,7 +1,14 @@
 """The manifest: `wirepact.toml`, or `[tool.wirepact]` in `pyproject.toml`."""
 
 from wirepact.manifest.model import AppEntry, Manifest, ToolEntry
-from wirepact.manifest.reading import MANIFEST_FILE, find_manifest, load_manifest, manifest_in, parse_manifest
+from wirepact.manifest.reading import (
+    MANIFEST_FILE,
+    find_manifest,
+    load_manifest,
+    manifest_in,
+    parse_manifest,
+    table_in_pyproject,
+)
 
 __all__ = [
     "MANIFEST_FILE",
@@ -12,4 +19,5 @@ __all__ = [
     "load_manifest",
     "manifest_in",
     "parse_manifest",
+    "table_in_pyproject",
 ]

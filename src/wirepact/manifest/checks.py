@@ -71,7 +71,7 @@ def _worded(error: jsonschema_rs.ValidationError, schema: dict[str, Any]) -> Ite
     elif keyword == "type":
         types = rule["type"] if isinstance(rule["type"], list) else [rule["type"]]
         if keys in (("tools",), ("apps",)):
-            about = f"Start each entry with [[{keys[0]}]], in double brackets."
+            about = "Start each entry with a header in double brackets."
         yield keys, f"{name} must be {' or '.join(_TOML_TYPES[t] for t in types)}.", about or "Change it."
     elif keyword == "enum":
         yield keys, f"{name} cannot be {value!r}.", f"Use one of: {', '.join(rule['enum'])}."
@@ -80,6 +80,8 @@ def _worded(error: jsonschema_rs.ValidationError, schema: dict[str, Any]) -> Ite
 
 
 def _home_of(key: str, rule: dict[str, Any], schema: dict[str, Any]) -> str:
+    if rule is schema and key == "tool":
+        return "Write [[tools]] for a tool. `tool.wirepact` goes before a table's name only in pyproject.toml."
     if rule is not schema and key in schema["properties"]:
         return "It is a top-level key: move it above the first table."
     for section, section_rule in schema["properties"].items():

@@ -10,7 +10,7 @@ from wirepact.findings import Finding
 from wirepact.manifest.checks import manifest_problems
 from wirepact.manifest.lines import KeyLines
 from wirepact.manifest.model import AppEntry, Manifest, ToolEntry
-from wirepact.text import shown_path
+from wirepact.text import character_name, shown_path
 
 MANIFEST_FILE = "wirepact.toml"
 _PYPROJECT = "pyproject.toml"
@@ -54,15 +54,16 @@ def manifest_in(folder: Path) -> Path | None:
 def parse_manifest(content: bytes, path: Path) -> Manifest:
     """The manifest with this content, as if it stood at `path`. Raises with every problem at once."""
     text, table = _parse_toml(content, path)
+    findings = []
     if path.name == _PYPROJECT:
-        project = table.get("project")
-        table, lines = table.get("tool", {}).get("wirepact", {}), KeyLines(text, ("tool", "wirepact"))
+        project, findings = table.get("project"), _strays(table, KeyLines(text), path)
+        table, lines = table_in_pyproject(table), KeyLines(text, ("tool", "wirepact"))
     else:
         pyproject = path.with_name(_PYPROJECT)
         project = _parse_toml(_read(pyproject), pyproject)[1].get("project") if pyproject.is_file() else None
         lines = KeyLines(text)
 
-    findings = [
+    findings += [
         Finding(rule=_RULE, message=message, help=fix, file=shown_path(path), line=lines.find(keys))
         for keys, message, fix in manifest_problems(table)
     ]
@@ -80,6 +81,28 @@ def parse_manifest(content: bytes, path: Path) -> Manifest:
     return Manifest(path, lines, **keys, **sections)
 
 
+def table_in_pyproject(document: dict[str, Any]) -> Any:
+    """What stands under `[tool.wirepact]`, if anything does."""
+    tools = document.get("tool")
+    return tools.get("wirepact") if isinstance(tools, dict) else None
+
+
+def _strays(pyproject: dict[str, Any], lines: KeyLines, path: Path) -> list[Finding]:
+    """Tables copied from a wirepact.toml as they were. Nothing reads them, so the tools would seem to be gone."""
+    headers = {key: f"[[{{}}{key}]]" for key in ("tools", "apps") if isinstance(pyproject.get(key), list)}
+    headers |= {key: f"[{{}}{key}]" for key in ("check", "diff", "env", "headers") if key in pyproject}
+    return [
+        Finding(
+            rule=_RULE,
+            message=f"{header.format('')} is outside [tool.wirepact], so it would not be read.",
+            help=f"In {_PYPROJECT}, write it as {header.format('tool.wirepact.')}.",
+            file=shown_path(path),
+            line=lines.find((key,)),
+        )
+        for key, header in headers.items()
+    ]
+
+
 def _is_in_pyproject(folder: Path) -> bool:
     path = folder / _PYPROJECT
     if not path.is_file():
@@ -88,8 +111,7 @@ def _is_in_pyproject(folder: Path) -> bool:
     # Someone else's broken pyproject.toml, further up, is none of our business.
     if b"wirepact" not in content.replace(b"\0", b""):
         return False
-    tools = _parse_toml(content, path)[1].get("tool")
-    return isinstance(tools, dict) and "wirepact" in tools
+    return table_in_pyproject(_parse_toml(content, path)[1]) is not None
 
 
 def _read(path: Path) -> bytes:
@@ -113,7 +135,10 @@ def _parse_toml(content: bytes, path: Path) -> tuple[str, dict[str, Any]]:
         message, fix = "The file is not UTF-8, which TOML requires.", "Save it as UTF-8."
         line = content.count(b"\n", 0, error.start) + 1
     except (ValueError, RecursionError) as error:
-        position = re.search(r"at line (\d+)", str(error))
-        message, line = f"Not valid TOML: {error}.", int(position[1]) if position else None
+        message, line = f"Not valid TOML: {error}.", None
+        if position := re.search(r"at line (\d+), column (\d+)", str(error)):
+            line, column = map(int, position.groups())
+            char = (text.replace("\r\n", "\n").split("\n")[line - 1] + "\n")[column - 1]
+            message += f" It has {character_name(char)} there."
         fix = "Mend the line. Text goes in straight quotes, a backslash is doubled, and a key is set once."
     raise WirepactError.of(_RULE, message, help=fix, file=shown_path(path), line=line)

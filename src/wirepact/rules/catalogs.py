@@ -15,15 +15,21 @@ DEFAULT_SERVER_NAME = "server"
 
 
 def check_catalog(
-    catalog: Catalog, *, ignore: Iterable[str] = (), hosts: Iterable[str] = (), server_name: str | None = None
+    catalog: Catalog,
+    *,
+    ignore: Iterable[str] = (),
+    hosts: Iterable[str] = (),
+    server_name: str | None = None,
+    is_bounded: bool = False,
 ) -> list[Finding]:
     """Every finding, tool by tool, but for those that `ignore` or the catalog itself waives.
 
     `server_name` is what users call the server in their host, which puts it in front of each tool's name.
+    `is_bounded` says that each schema has already been held to the bounds, as it has by generation.
     """
     named = named_hosts(hosts)
     waivers = Waivers(Waivers.parse(ignore).entries.union(catalog.extras.get("ignore", ())))
-    server = ToolList(catalog.tools, server_name or catalog.extras.get("name") or DEFAULT_SERVER_NAME)
+    server = ToolList(catalog.tools, server_name or catalog.extras.get("name") or DEFAULT_SERVER_NAME, is_bounded)
 
     findings = [] if catalog.tools else [NO_TOOLS.finding(file=catalog.origin)]
     for definition, tool in zip(catalog.tools, server.tools, strict=True):

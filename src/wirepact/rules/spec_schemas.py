@@ -1,7 +1,9 @@
 """What the specification asks of a tool's schemas, and the mistakes that a valid schema can hold."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
@@ -14,6 +16,7 @@ from wirepact.rules.subjects import Node, Tool, ToolSchema, object_at
 from wirepact.schema import bounds
 from wirepact.schema.refs import REFERENCE_KEYWORDS
 from wirepact.schema.validator import DIALECTS, validator_for
+from wirepact.schema.walk import walk
 from wirepact.text import KeyPath, nearest
 
 
@@ -190,12 +193,26 @@ def invalid_default(schema: ToolSchema) -> Iterator[Hit]:
     if not nodes or schema.dialect is None or schema.errors_in(schema.dialect):
         return
     try:
-        validator = validator_for(_by_position(schema, nodes))
+        rejected = _rejected_defaults(_by_position(schema, nodes), nodes)
     except ValueError:
-        return  # A pattern does not compile, which is another rule's to say.
-    for position, (path, node) in enumerate(nodes):
-        if _refuses(validator, {str(position): node["default"]}):
-            yield Hit((*path, "default"), f"The default is {quoted(node['default'])}, which its schema rejects.")
+        rejected = list(_rejected_one_by_one(schema, nodes))
+    for path, node in rejected:
+        yield Hit((*path, "default"), f"The default is {quoted(node['default'])}, which its schema rejects.")
+
+
+def _rejected_defaults(by_position: dict[str, Any], nodes: Sequence[Node]) -> list[Node]:
+    validator = validator_for(by_position)
+    return [found for at, found in enumerate(nodes) if _refuses(validator, {str(at): found[1]["default"]})]
+
+
+def _rejected_one_by_one(schema: ToolSchema, nodes: Sequence[Node]) -> Iterator[Node]:
+    """For a schema of which some part, such as a pattern, does not compile: what can be judged without that part."""
+    for found in nodes:
+        inside = [node for _, node in islice(walk(found[1]), _MAX_NODES_TO_COPY + 1)]
+        has_reference = any(isinstance(node, dict) and node.keys() & REFERENCE_KEYWORDS for node in inside)
+        if len(inside) <= _MAX_NODES_TO_COPY and not has_reference:
+            with suppress(ValueError):
+                yield from _rejected_defaults({"$schema": schema.dialect, "properties": {"0": found[1]}}, [found])
 
 
 _MAX_NODES_TO_COPY = 200

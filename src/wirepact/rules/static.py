@@ -44,14 +44,21 @@ def check_static(paths: Iterable[str | os.PathLike[str]], *, ignore: Iterable[st
 def _python_files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
-    for folder, inner, names in os.walk(path):
+        return
+    for folder, inner, names in os.walk(path, onerror=_refuse_folder):
         inner[:] = sorted(name for name in inner if _holds_source(Path(folder, name)))
-        # An editor's lock file is named after its source, and may be a link to nowhere.
-        yield from (Path(folder, name) for name in sorted(names) if name.endswith(".py") and not name.startswith("."))
+        # An editor's lock file is named after its source.
+        sources = (Path(folder, name) for name in sorted(names) if name.endswith(".py") and not name.startswith("."))
+        yield from filter(os.path.isfile, sources)
+
+
+def _refuse_folder(error: OSError) -> None:
+    message, fix = f"Cannot read the folder: {error.strerror}.", "Check its permissions, or name other paths."
+    raise WirepactError.of("unreadable-source", message, help=fix, file=shown_path(error.filename))
 
 
 def _holds_source(folder: Path) -> bool:
-    return not (folder.name.startswith(".") or folder.name in _NOT_SOURCE or (folder / "pyvenv.cfg").exists())
+    return not (folder.name.startswith(".") or folder.name in _NOT_SOURCE or os.path.lexists(folder / "pyvenv.cfg"))
 
 
 def _calls_in(file: Path) -> list[ast.Call]:

@@ -84,7 +84,7 @@ class Tool:
         root = self.definition.get(key)
         if not isinstance(root, dict):
             return None
-        if breach := bounds_breach(root):
+        if not self.server.is_bounded and (breach := bounds_breach(root)):
             self.breaches[key] = breach
             return None
         return ToolSchema(key, root)
@@ -93,8 +93,9 @@ class Tool:
 class ToolList:
     """All the tools of one server."""
 
-    def __init__(self, definitions: Sequence[Any], name: str) -> None:
+    def __init__(self, definitions: Sequence[Any], name: str, is_bounded: bool) -> None:
         self.name = name
+        self.is_bounded = is_bounded
         self.tools = [Tool(definition, position, self) for position, definition in enumerate(definitions, 1)]
 
     @cached_property

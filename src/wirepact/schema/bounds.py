@@ -57,8 +57,9 @@ def bounds_breach(schema: Any) -> Breach | None:
     # No node is shorter than `{}`, so a short schema cannot have too many.
     if size > 2 * MAX_NODES and (nodes := _count_nodes(schema)) > MAX_NODES:
         return _too_many_nodes(f"{nodes:,}")
-    if isinstance(schema, dict) and any(f'"{keyword}"' in text for keyword in (*REFERENCE_KEYWORDS, "$id")):
-        return _ReferenceGraph(schema).breach()
+    keywords = [keyword for keyword in (*REFERENCE_KEYWORDS, "$id") if f'"{keyword}"' in text] if "$" in text else []
+    if keywords and isinstance(schema, dict):
+        return _ReferenceGraph(schema, References(schema, may_have_ids="$id" in keywords)).breach()
     return None
 
 
@@ -141,8 +142,8 @@ def _count_nodes(schema: Any) -> int:
 class _ReferenceGraph:
     """A schema's nodes, numbered, and those that each one applies: its subschemas and its references' targets."""
 
-    def __init__(self, root: dict[str, Any]) -> None:
-        self._references = References(root)
+    def __init__(self, root: dict[str, Any], references: References) -> None:
+        self._references = references
         self._nodes: list[Schema] = []
         self._numbers: dict[int, int] = {}
         self._found_from: list[tuple[int, KeyPath | str]] = []

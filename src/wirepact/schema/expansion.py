@@ -23,7 +23,9 @@ def groups(graph: Graph) -> Iterator[list[int]]:
     These are the strongly connected components, by the path-based algorithm, with no recursion.
     """
     unseen, done = -1, len(graph)
-    position = [unseen] * len(graph)
+    # Most nodes lead nowhere, and need no search.
+    position = [unseen if targets else done for targets in graph]
+    yield from ([node] for node, targets in enumerate(graph) if not targets)
     open_nodes: list[int] = []
     group_starts: list[int] = []
     trail: list[tuple[int | None, Iterator[int]]] = [(None, iter(range(len(graph))))]

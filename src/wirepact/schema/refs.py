@@ -18,14 +18,17 @@ Target = tuple[KeyPath, Schema]
 class References:
     """The targets of the references in one schema. It is indexed when first asked, so it must not change."""
 
-    def __init__(self, root: Schema) -> None:
+    def __init__(self, root: Schema, *, may_have_ids: bool = True) -> None:
         self._root = root
+        self._may_have_ids = may_have_ids
 
     def resolve(self, ref: str, holder: dict[str, Any]) -> Target | None:
         """What `ref`, written in the subschema `holder`, points at. None when it is external or dangles.
 
         A `$dynamicRef` resolves as written, to the anchor in its own resource.
         """
+        if not self._may_have_ids and ref.startswith("#/"):
+            return _follow(((), self._root), unquote(ref[1:]))
         uri, fragment = self._split(ref, holder)
         if fragment and not fragment.startswith("/"):
             return self._index.anchors.get((uri, fragment))
@@ -38,7 +41,7 @@ class References:
 
     def overlong_id(self) -> tuple[KeyPath, int] | None:
         """The place and length of the first `$id` that is longer than MAX_ID_LENGTH."""
-        return self._index.overlong_id
+        return self._index.overlong_id if self._may_have_ids else None
 
     def _split(self, ref: str, holder: dict[str, Any]) -> tuple[str, str]:
         address, _, fragment = ref.partition("#")

@@ -1,6 +1,7 @@
 """Reading anyone's tool definitions: from a file, a Python object, a running server or a commit."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,17 @@ if TYPE_CHECKING:
 
     from wirepact.manifest import Manifest
 
-__all__ = ["DEFAULT_TIMEOUT", "Source", "connect", "connect_adopted", "read_adopted", "read_source"]
+__all__ = [
+    "DEFAULT_TIMEOUT",
+    "Source",
+    "connect",
+    "connect_adopted",
+    "read_adopted",
+    "read_source",
+    "refuse_shared_headers",
+]
+
+_ORIGIN = re.compile(r"[^/]*://[^/?#]*")
 
 
 def read_source(
@@ -31,6 +42,13 @@ def read_source(
     """The catalog of a source. Paths, imports, commands and the search for `git:REF`'s project start at `root`."""
     request = Request(source, label_of(source), root or Path(), headers or {}, env or {}, timeout).filled_in()
     return kind_of(request).read(request)
+
+
+def refuse_shared_headers(sources: Iterable[Source], headers: Mapping[str, str] | None, fix: str) -> None:
+    """Headers are mostly credentials, and those for one server must not reach another."""
+    origins = {found[0].lower() for source in sources if isinstance(source, str) and (found := _ORIGIN.match(source))}
+    if headers and len(origins) > 1:
+        raise unreadable("The addresses have different origins, and --header would go to them all.", fix)
 
 
 def read_adopted(manifest: "Manifest") -> Catalog:

@@ -10,7 +10,7 @@ from typing import Any
 
 from wirepact.catalog import CATALOG_FILE, Catalog
 from wirepact.errors import WirepactError
-from wirepact.manifest import MANIFEST_FILE, load_manifest
+from wirepact.manifest import MANIFEST_FILE, load_manifest, table_in_pyproject
 from wirepact.sources.document import catalog_in_stream
 from wirepact.sources.request import Request, unreadable
 
@@ -48,12 +48,10 @@ def _manifest_at(git: "_Git", commit: str, folder: str) -> dict[str, Any] | None
         if (content := git.file(commit, posixpath.join(folder, name))) is None:
             continue
         try:
-            table: Any = tomllib.loads(content.decode("utf-8-sig"))
+            document = tomllib.loads(content.decode("utf-8-sig"))
         except (ValueError, RecursionError) as error:
             raise git.refusal(f"At {commit[:10]}, {name} is not valid TOML: {error}.", "Name another commit.") from None
-        for key in () if name == MANIFEST_FILE else ("tool", "wirepact"):
-            table = table.get(key) if isinstance(table, dict) else None
-        if isinstance(table, dict):
+        if isinstance(table := document if name == MANIFEST_FILE else table_in_pyproject(document), dict):
             return table
     return None
 

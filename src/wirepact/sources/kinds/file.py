@@ -29,4 +29,6 @@ def read(request: Request) -> Catalog:
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         fix = "If it is an address, start it with http:// or https://." if re.search(r":\d|/mcp$", origin) else _KINDS
+        if isinstance(error, PermissionError):
+            fix = "Check its permissions."
         raise unreadable(f"Cannot read the file: {cause}.", fix, file=origin) from None
