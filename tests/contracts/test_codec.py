@@ -171,3 +171,141 @@ def test_work_in_a_recursive_union_does_not_double_with_depth(build, base, tags)
     assert "next.next" in tool.breach(nested(2**60))
     assert "next.next" in tool.breach(nested("wrong"))
     assert len(tool.package.calls) < 10
+
+
+OPEN = """
+    class M(BaseModel, extra="allow"):
+        a: int = Field(1, serialization_alias="A")
+        @computed_field
+        def twice(self) -> int:
+            return 2 * self.a
+    class Other(BaseModel):
+        A: int = 1
+        twice: int = 2
+        password: str = "hunter2"
+    class Open(TypedDict):
+        __pydantic_config__ = ConfigDict(extra="allow")
+        a: Annotated[int, Field(alias="A")]
+"""
+
+
+@pytest.mark.parametrize(
+    ("output", "value", "sent"),
+    [
+        ("M", "M(A=5, twice=7, z=0)", b'{"A":1,"z":0,"twice":2}'),
+        ("M", "{'cls': 0, 'twice': 7}", b'{"A":1,"cls":0,"twice":2}'),
+        ("Open", "{'a': 1, 'A': 1, 'z': 0}", b'{"A":1,"z":0}'),
+    ],
+)
+def test_an_extra_never_stands_beside_a_field_of_its_name(build, output, value, sent):
+    tool = build(OPEN, output=output)
+    assert tool.codec.encode(tool.eval(value)) == sent
+
+
+@pytest.mark.parametrize(
+    ("annotation", "value", "breach"),
+    [
+        ("str", "b'abc'", "x: is of the class bytes"),
+        ("list[str | float]", "['', SecretStr('a')]", "x[1]: is of the class SecretStr"),
+        ("dict[str, int | str]", "Other()", "x: is of the class Other"),
+        ("Open", "Other()", "x: is of the class Other"),
+        ("dict[str, int]", "{1: 1, '1': 2}", "x: has a key that is not a string"),
+        ("Annotated[list[int], PlainSerializer(len, return_type=int)]", "iter([])", "x: is an iterator"),
+    ],
+)
+def test_a_value_of_another_kind_is_not_passed_off_as_the_declared_one(build, annotation, value, breach):
+    tool = build.field(annotation, OPEN, input=False)
+    assert tool.breach(f"{{'x': {value}}}").startswith(breach)
+
+
+def test_a_default_factory_that_raises_is_a_breach(build):
+    tool = build.field("int = Field(default_factory=lambda: {}['hunter2'])")
+    assert tool.breach({}) == "x: is missing, and its default_factory raised KeyError"
+
+
+@pytest.mark.filterwarnings("error")
+def test_computed_fields_read_the_handlers_own_objects_when_another_field_needs_forming(build):
+    source = """
+        class Point(NamedTuple):
+            n: int
+        class M(BaseModel):
+            numbers: list[int]
+            old: list[int] = Field([], deprecated="Gone soon.")
+            point: Point = Field(Point(1))
+            counts: Counter[str] = Field(Counter("aa"))
+            tags: set[str] = {"a"}
+            @computed_field
+            def total(self) -> int:
+                return self.point.n + self.counts.total() + len(self.tags | {"b"})
+    """
+    assert build(source, output="M").encode("M.model_construct(numbers=(), old=())")["total"] == 5
+
+
+def test_the_fields_tell_arms_of_one_generic_class_apart(build):
+    tool = build.field("list[Box[int] | Box[bytes]]", "@dataclass\nclass Box(Generic[T]):\n    v: T")
+    assert tool.encode(r"M.model_construct(x=[Box(1), Box(b'\xff')])") == {"x": [{"v": 1}, {"v": "/w=="}]}
+
+
+def test_a_whole_number_with_a_point_is_no_boolean(build):
+    assert repr(build.field("bool | int").decode({"x": 1.0}).x) == "1"
+
+
+def test_the_users_functions_see_no_context(build):
+    source = """
+        def context(value, info):
+            return repr(info.context)
+        class M(BaseModel):
+            union: list[int] | date = []
+            x: Annotated[str, AfterValidator(context), PlainSerializer(context, return_type=str)]
+    """
+    tool = build(source, input="M", output="M")
+    assert tool.decode({"union": [], "x": ""}).x == "None"
+    assert tool.encode("M(x='')")["x"] == tool.encode({"x": ""})["x"] == "None"
+
+
+def test_a_tag_is_required_under_the_name_that_is_accepted(build):
+    source = """
+        class Cat(BaseModel, validate_by_alias=False, validate_by_name=True):
+            kind: Literal["cat"] = Field("cat", alias="Kind")
+        class Dog(Cat):
+            kind: Literal["dog"] = Field("dog", alias="Kind")
+    """
+    tool = build.field("Cat | Dog = Field(discriminator='kind')", source)
+    assert tool.decode({"x": {"kind": "dog"}}).x.kind == "dog"
+
+
+def test_each_arm_of_a_nested_union_requires_both_tags(build):
+    source = """
+        class Black(BaseModel):
+            kind: Literal["cat"] = "cat"
+            coat: Literal["black"] = "black"
+        class White(Black):
+            coat: Literal["white"] = "white"
+        class Dog(BaseModel):
+            kind: Literal["dog"] = "dog"
+        Cat = Annotated[Black | White, Field(discriminator="coat")]
+    """
+    arms = build.field("Cat | Dog = Field(discriminator='kind')", source).input["properties"]["x"]["anyOf"]
+    assert [arm["required"] for arm in arms] == [["coat", "kind"], ["coat", "kind"], ["kind"]]
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "@computed_field\n    def x(self) -> list[Row]: return self._rows",
+        "x: int = 0\n    @field_serializer('x')\n    def rows(self, _) -> list[Row]: return self._rows",
+    ],
+)
+def test_what_the_users_functions_return_is_held_to_its_declared_class(build, member):
+    source = "class Row(BaseModel, extra='allow'):\n    level: float | None = None\n"
+    source += "class Private(Row):\n    password: str = 'hunter2'\n"
+    tool = build(f"{source}class M(BaseModel):\n    _rows: Any\n    {member}", output="M")
+    value = tool.eval("M()")
+    value._rows = tool.eval("(Private(), {})")
+    assert tool.encode(value) == {"x": [{"level": None}] * 2}
+    value._rows = tool.eval("(Row(level=math.nan),)")
+    assert tool.breach(value).startswith("x[0].level: is NaN")
+
+
+def test_a_lower_bound_beyond_the_safe_range_declares_wider_bounds(build):
+    assert build.field("int = Field(ge=2**60)").encode("M(x=2**61)") == {"x": 2**61}

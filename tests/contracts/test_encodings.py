@@ -174,3 +174,67 @@ def test_a_hook_that_leaves_the_encoding_alone_is_fine(build):
 def test_all_problems_come_at_once(build):
     refusals = build.refusals(model("x: Fraction\n        y: Money"), input="Missing", output="M")
     assert [refusal.rule for refusal in refusals] == ["invalid-manifest", "unsupported-type", "unsupported-type"]
+
+
+@pytest.mark.parametrize("default", ["", " = 0"])
+def test_a_fields_serializer_decides_in_place_of_as_string(build, default):
+    tool = build.field(f"Annotated[AsString[int], PlainSerializer(lambda n: n * 2, return_type=int)]{default}")
+    assert tool.encode(tool.decode({"x": "2"})) == {"x": 4}
+
+
+def test_as_string_never_skips_a_serializer(build):
+    [refusal] = build.refusals(
+        "AsString[Annotated[int, PlainSerializer(abs, return_type=int)] | None]", how=build.field
+    )
+    assert refusal.message == "M.x: AsString holds a type that has a serializer."
+
+
+def test_as_string_keeps_its_docs_and_the_bounds_that_follow_a_validator(build):
+    tool = build.field("list[AsString[Annotated[int, AfterValidator(abs), Field(le=5, description='A rank.')]]]")
+    assert tool.output["properties"]["x"]["items"]["description"] == "A rank.\nMust be at most 5."
+    assert tool.breach({"x": [9]}).startswith("x[0]: is outside its bounds")
+
+
+@pytest.mark.parametrize("annotation", ["Any", "Literal[None, 1]"])
+def test_none_passes_a_serializer_that_is_not_used_for_it(build, annotation):
+    tool = build.field(f"Annotated[{annotation}, PlainSerializer(str, return_type=str, when_used='unless-none')]")
+    assert tool.encode("M(x=None)") == {"x": None}
+
+
+def test_a_declared_shape_leaves_a_default_of_none_and_a_finished_default_alone(build):
+    source = """
+        Share = Annotated[Fraction, WireAs(str, encode=str, decode=Fraction)]
+        class M(BaseModel, validate_default=True):
+            none: Share | None = None
+            half: Share = Fraction(1, 2)
+            color: OmitEmpty[Annotated[int, WireAs(str, encode=hex, decode=lambda text: int(text, 16))]] = 0
+    """
+    tool = build(source, input="M", output="M")
+    assert tool.input["properties"]["none"]["default"] is None
+    assert tool.encode(tool.decode({})) == {"none": None, "half": "1/2"}
+
+
+def test_a_shape_reaches_neither_its_own_wire_type_nor_bool_and_datetime(build):
+    source = """
+        __wire_shapes__ = {
+            int: WireAs(int, encode=abs, decode=abs),
+            date: WireAs(str, encode=date.ctime, decode=date.fromisoformat),
+        }
+    """
+    sent = build.field("tuple[int, bool, datetime]", source).encode("M(x=(-1, True, '2030-01-31T09:30:00Z'))")
+    assert repr(sent["x"]) == "[1, True, '2030-01-31T09:30:00Z']"
+
+
+@pytest.mark.parametrize(
+    ("marker", "cause"),
+    [("WireAs('Nowhere', encode=str, decode=int)", "'Nowhere' is not defined"), ("WireAs(str, encode=1)", "functions")],
+)
+def test_a_malformed_declaration_is_refused(build, marker, cause):
+    [refusal] = build.refusals(f"Annotated[int, {marker}]", how=build.field)
+    assert cause in refusal.message
+
+
+def test_a_fields_serializer_decides_in_place_of_the_packages_shape(build):
+    source = "__wire_shapes__ = {Decimal: WireAs(float, encode=float, decode=Decimal)}"
+    tool = build.field("tuple[Decimal, Annotated[Decimal, PlainSerializer(str, return_type=str)]]", source)
+    assert tool.encode("M(x=('1.50', '1.50'))") == {"x": [1.5, "1.50"]}

@@ -210,3 +210,85 @@ def test_field_keywords_travel_but_cannot_claim_another_shape(build):
         "examples": ["eu"],
         "x-mcp-header": "Region",
     }
+
+
+@pytest.mark.parametrize(("decorator", "base"), [("", "BaseModel, "), ("", "TypedDict, "), ("@dataclass", "")])
+def test_a_generic_bases_arguments_type_the_fields_that_it_hands_down(build, decorator, base):
+    source = f"""
+        {decorator}
+        class Box({base}Generic[T]):
+            one: T
+            many: Annotated[list[T], Field(max_length=2)]
+        {decorator}
+        class Pairs(Box[tuple[T, T]], Generic[T]): ...
+        {decorator}
+        class Numbers(Pairs[int]): ...
+        {decorator}
+        class M(Numbers): ...
+        __all__ = ["M"]
+    """
+    properties = build(source, input="M").input["properties"]
+    assert properties["one"]["prefixItems"] == [{"type": "integer"}] * 2
+    assert properties["many"] == {"type": "array", "items": properties["one"], "maxItems": 2}
+
+
+def test_a_dataclass_sends_what_post_init_sets(build):
+    source = """
+        @dataclass
+        class M:
+            n: int
+            step: InitVar[int] = 2
+            total: AsString[int] = field(init=False)
+            def __post_init__(self, step):
+                self.total = self.n + step
+    """
+    tool = build(source, input="M", output="M")
+    assert list(tool.input["properties"]) == ["n", "step"]
+    assert tool.encode("M(1)") == tool.encode({"n": 1, "total": 3}) == {"n": 1, "total": "3"}
+
+
+def test_a_name_out_of_reach_does_not_cost_other_fields_their_markers(build):
+    source = """
+        from typing import ClassVar
+        @dataclass
+        class M:
+            registry: "ClassVar[OnlyForCheckers[int]]"
+            note: OmitEmpty[str] = ""
+    """
+    assert build(source, output="M").encode("M()") == {}
+
+
+def test_a_pattern_is_checked_before_the_case_is_changed(build):
+    tool = build.field("Annotated[str, StringConstraints(to_upper=True, pattern='^[a-z]+$')]")
+    assert tool.encode(tool.decode({"x": "ab"})) == {"x": "AB"}
+
+
+def test_a_default_factory_that_raises_is_refused_beside_omit_empty(build):
+    [refusal] = build.refusals("OmitEmpty[list[int]] = Field(default_factory=lambda: 1 / 0)", how=build.field)
+    assert refusal.message == "M.x: Its default_factory raised ZeroDivisionError."
+
+
+@pytest.mark.parametrize(
+    ("annotation", "default"),
+    [
+        ("list[Base64Str] = ['abcd']", ["YWJjZA=="]),
+        ("dict[int, tuple[AsString[int], int]] = {1: (2, 3)}", {"1": ["2", 3]}),
+        ("set[AsString[int]] = {2, 1}", ["1", "2"]),
+        ("Base64Str | int = 3", 3),
+        ("Base64Str | int = 'abcd'", None),
+    ],
+)
+def test_a_default_is_published_in_its_wire_form_or_not_at_all(build, annotation, default):
+    assert build.field(annotation).input["properties"]["x"].get("default") == default
+
+
+def test_one_models_rules_for_strings_do_not_reach_another_through_an_alias(build):
+    source = """
+        Words = TypeAliasType("Words", list[str])
+        class Short(BaseModel, str_max_length=2):
+            words: Words
+        class M(BaseModel):
+            short: Short
+            words: Words
+    """
+    assert build(source, output="M").output["properties"]["words"]["items"] == {"type": "string"}

@@ -121,3 +121,37 @@ def test_a_long_chain_stays_within_the_bound_on_nesting(build):
     classes = [f"class L{n}(BaseModel):\n    next: list[L{n - 1}] | None" for n in range(1, 81)]
     tool = build("\n".join(["class L0(BaseModel): ...", *classes, "__all__ = ['L80']"]), output="L80")
     assert bounds_breach(tool.output) is None
+
+
+def test_arms_keep_their_names_when_a_union_comes_in_two_orders(build):
+    source = """
+        Count, Word = NewType("Count", int), NewType("Word", str)
+        class M(BaseModel):
+            a: list[Count] | list[Word] = Field(max_length=3)
+            b: list[Word] | list[Count] = Field(max_length=3)
+    """
+    for union in build(source, output="M").output["properties"].values():
+        assert {arm["items"]["title"]: arm["items"]["type"] for arm in union["anyOf"]} == {
+            "Count": "integer",
+            "Word": "string",
+        }
+
+
+def test_a_name_is_found_through_many_modules_that_import_everything(build):
+    modules = {f"m{n}": "".join(f"from .m{earlier} import *\n" for earlier in range(n)) for n in range(40)}
+    modules["m0"] = 'Tags = list[str]\n"""Labels."""'
+    assert build("from .m39 import *", output="Tags", modules=modules).output["description"] == "Labels."
+
+
+def test_neither_a_callable_nor_a_name_that_pydantic_adds_is_declared(build):
+    source = """
+        from collections.abc import Callable
+        Handler = Callable[[int], str]
+        class M(RootModel[list[int]]): ...
+    """
+    assert list(build(source, output="M").catalog.extras["types"]) == ["M"]
+
+
+def test_a_field_that_is_gone_is_located_at_its_own_class(build):
+    tool = build("class Item(BaseModel): ...\nclass M(BaseModel):\n    items: list[Item]", output="M")
+    assert tool.derived.locate("t", ("outputSchema", "properties", "items", "items", "properties", "gone"))[1] == 2

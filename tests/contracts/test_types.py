@@ -184,3 +184,19 @@ def test_the_models_encoding_settings_do_not_change_the_wire(build):
     wire = {"a": "PT1S", "b": "YQ==", "c": 1, "d": "abc"}
     assert tool.encode(tool.decode(wire)) == wire
     assert tool.input["properties"]["d"]["maxLength"] == 3
+
+
+def test_a_type_that_is_an_arm_of_itself_is_refused(build):
+    [refusal] = build.refusals("Loop", 'Loop = TypeAliasType("Loop", "Loop | int")', how=build.field)
+    assert refusal.message == "Loop: It stands for itself."
+
+
+def test_a_flag_takes_sums_of_its_members(build):
+    tool = build.field("Mode", "class Mode(Flag):\n    READ = 1\n    RUN = 4")
+    assert tool.encode(tool.decode({"x": 5.0})) == {"x": 5}
+    assert tool.rejection({"x": 2}) == "x: expected a sum of 1, 4"
+
+
+def test_base_model_itself_is_refused(build):
+    [refusal] = build.refusals("BaseModel", how=build.field)
+    assert refusal.message.startswith("M.x: `BaseModel` itself has no fields")

@@ -11,11 +11,11 @@ from pydantic_core import PydanticSerializationError, ValidationError, from_json
 
 from wirepact.catalog import Binding, Catalog
 from wirepact.contracts.flaws import UNSAFE_INTEGER, flaws_in
-from wirepact.contracts.kinds.unions import ARM_LABEL
+from wirepact.contracts.kinds.unions import ARM_LABEL, OUTCOMES
 from wirepact.contracts.package import Contracts
 from wirepact.contracts.shape import SAFE_INTEGER
 from wirepact.contracts.source import Sources
-from wirepact.contracts.values import in_declared_form
+from wirepact.contracts.values import WARNINGS, Former, Formers, Misfit
 from wirepact.errors import WirepactError
 from wirepact.schema.explain import MAX_MISMATCHES, Checker, Mismatch
 from wirepact.schema.walk import Schema, map_subschemas, walk
@@ -25,8 +25,6 @@ ABSENT: Any = object()
 """The type of a tool's input or output, where it has none."""
 
 _NAIVE_DATETIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+")
-_EXACTLY = {"warnings": "error"}
-_LOOSELY = {"warnings": False}
 
 
 class ContractBreach(Exception):
@@ -60,17 +58,20 @@ class ToolCodec:
                 raise ContractBreach(mismatches)
         if self._input is None:
             return None
+        token = OUTCOMES.set({})
         try:
-            return self._input.compiled().validate_python(arguments, context={})
+            return self._input.compiled().validate_python(arguments)
         except ValidationError as error:
             raise ContractBreach(list(_mismatches_of(error))) from None
+        finally:
+            OUTCOMES.reset(token)
 
     def encode(self, value: Any) -> bytes:
         """The result as JSON that meets the output schema."""
         value = list(value) if isinstance(value, Iterator) else value
         text = None
         with suppress(PydanticSerializationError):
-            text = self._output.compiled().to_json(value, by_alias=True, warnings="error", context=_EXACTLY)
+            text = self._output.compiled().to_json(value, by_alias=True, warnings="error")
         if text is not None and self._output_checker.is_valid_text(text):
             return bytes(text)
         text = self._encode_loosely(value)
@@ -80,14 +81,18 @@ class ToolCodec:
 
     def _encode_loosely(self, value: Any) -> bytes:
         """For a value that is not of the declared classes throughout: a dict, say, or a model that was changed."""
+        token = WARNINGS.set(False)
         try:
-            declared = in_declared_form(self._output.core, value)
-            return bytes(self._output.compiled().to_json(declared, by_alias=True, warnings=False, context=_LOOSELY))
+            return bytes(self._output.compiled().to_json(self._form(value), by_alias=True, warnings=False))
+        except Misfit as misfit:
+            raise ContractBreach([Mismatch(misfit.path, str(misfit))]) from None
         except RecursionError:
             cause = "is circular, or nested too deeply"
         except PydanticSerializationError:
             # Its message may quote a value.
-            cause = "cannot be encoded: it is circular, has text that is not Unicode, or a computed field raised"
+            cause = "cannot be encoded: it is circular, has a key or text that is not JSON, or a computed field raised"
+        finally:
+            WARNINGS.reset(token)
         raise ContractBreach([Mismatch((), cause)])
 
     def _explain(self, text: bytes) -> list[Mismatch]:
@@ -104,6 +109,10 @@ class ToolCodec:
         """A mapping's keys are data, unlike the names that the schema declares."""
         path = tuple(key if isinstance(key, int) or key in self._declared_keys else "*" for key in mismatch.path)
         return Mismatch(path, mismatch.message)
+
+    @cached_property
+    def _form(self) -> Former:
+        return Formers().of(self._output.core)
 
     @cached_property
     def _declared_keys(self) -> set[str]:
@@ -133,10 +142,11 @@ def _tightened(schema: Schema) -> Schema:
     if tight.get("type") == "object" and "patternProperties" not in tight:
         tight.setdefault("additionalProperties", False)
     elif tight.get("type") == "integer" and "enum" not in tight and "const" not in tight:
-        if "exclusiveMinimum" not in tight:
-            tight.setdefault("minimum", -SAFE_INTEGER)
-        if "exclusiveMaximum" not in tight:
-            tight.setdefault("maximum", SAFE_INTEGER)
+        low, high = (tight.get(bound, tight.get(f"exclusive{bound.title()}")) for bound in ("minimum", "maximum"))
+        if low is None and (high is None or high > -SAFE_INTEGER):
+            tight["minimum"] = -SAFE_INTEGER
+        if high is None and (low is None or low < SAFE_INTEGER):
+            tight["maximum"] = SAFE_INTEGER
     return tight
 
 

@@ -2,8 +2,9 @@
 
 import builtins
 import dataclasses
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from types import ModuleType
 from typing import Any, get_origin
@@ -28,12 +29,17 @@ def exports_of(package: ModuleType, sources: Sources) -> dict[str, Any]:
         return {
             name: value
             for name, value in vars(package).items()
-            if not name.startswith("_") and _is_a_type(value) and not _is_borrowed(package, name, value, sources)
+            if _is_public(name) and _is_a_type(value) and not _is_borrowed(package, name, value, sources)
         }
     if missing := [name for name in listed if not hasattr(package, name)]:
         raise _problem(package, sources, "__all__", f"`__all__` names {missing[0]!r}, which is not defined.")
     values = {name: getattr(package, name) for name in listed}
     return {name: value for name, value in values.items() if value is None or _is_a_type(value)}
+
+
+def _is_public(name: str) -> bool:
+    # pydantic adds `Page[Item]` to a module's names, spelt by each Python in its own way.
+    return name.isidentifier() and not name.startswith("_")
 
 
 def _is_a_type(value: Any) -> bool:
@@ -50,9 +56,9 @@ def _is_borrowed(package: ModuleType, name: str, value: Any, sources: Sources) -
 
 
 def holds_data(value: Any) -> bool:
-    """False of an exported class that is no contract, such as an exception, a protocol or a base enum."""
+    """False of an export that is no contract, such as an exception, a protocol, a callable or a base enum."""
     if not isinstance(value, type):
-        return True
+        return get_origin(value) not in (Callable, type)
     if issubclass(value, Enum):
         return len(value) > 0
     return (
@@ -78,7 +84,11 @@ def not_exported(package: ModuleType, name: str, exports: Mapping[str, Any]) -> 
     if hasattr(package, name) and hasattr(package, "__all__") and _is_a_type(getattr(package, name)):
         return message, "Add it to the package's `__all__`."
     if hasattr(builtins, name.partition("[")[0]) or not name.isidentifier() or hasattr(package, name):
-        return message, f"Give the type a name there, as in `Result = {name}`, and write that name."
+        alias = (
+            "Of".join(word[0].upper() + word[1:] for word in re.findall(r"\w+", name)[:2])
+            + "Value" * name.isidentifier()
+        )
+        return message, f"Give the type a name there, as in `{alias} = {name}`, and write that name."
     if near := nearest(name, exports):
         return message, f"Did you mean `{near}`? A type from elsewhere must be re-exported by {where}."
     return message, f"Define it there, or re-export it: from its_module import {name}."

@@ -21,11 +21,21 @@ def flaw(message: str) -> list[Any]:
     return [math.nan, _TAG + message]
 
 
+def is_flaw(value: Any) -> bool:
+    return (
+        type(value) is list
+        and len(value) == 2
+        and type(value[0]) is float
+        and math.isnan(value[0])
+        and _TAG in str(value[1])
+    )
+
+
 def flaws_in(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:
     """Each flaw and each number that is not finite, in parsed JSON."""
     if isinstance(value, float) and not math.isfinite(value):
         yield path, _NOT_FINITE
-    elif isinstance(value, list) and len(value) == 2 and value[0] != value[0] and str(value[1]).startswith(_TAG):
+    elif is_flaw(value):
         yield path, value[1].removeprefix(_TAG)
     elif isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):

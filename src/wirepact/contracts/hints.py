@@ -1,12 +1,12 @@
 """Annotations, read beside the core schema for what pydantic erases from it: names, docs and markers."""
 
 import sys
-from contextlib import suppress
 from dataclasses import InitVar, dataclass
 from types import NoneType, SimpleNamespace
-from typing import Annotated, Any, Final, NotRequired, Required, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Final, Generic, NotRequired, Required, TypeVar, get_args, get_origin
 
-from typing_extensions import Doc, ReadOnly, get_type_hints
+from pydantic_core import MISSING
+from typing_extensions import Doc, ReadOnly, get_type_hints, is_protocol, is_typeddict
 from typing_inspection import typing_objects
 from typing_inspection.introspection import is_union_origin
 
@@ -21,12 +21,26 @@ class Declared:
     type: Any
 
 
+@dataclass(slots=True)
+class Noted:
+    """Like `Annotated`, whose cache takes `A | B` for `B | A`, and would give one arm the other's name."""
+
+    type: Any
+    notes: tuple[Any, ...]
+
+
+class Inherited(Noted):
+    """The hint of a field that is typed by the arguments of a generic base, as in `class Sub(Base[int])`."""
+
+
 def split(hint: Any) -> tuple[Any, tuple[Any, ...]]:
     """The bare type, and the `Annotated` notes around it."""
     notes: tuple[Any, ...] = ()
     while not isinstance(hint, type):
         origin = get_origin(hint)
-        if origin is Annotated:
+        if isinstance(hint, Noted):
+            hint, notes = hint.type, hint.notes + notes
+        elif origin is Annotated:
             hint, notes = hint.__origin__, hint.__metadata__ + notes
         elif origin in _QUALIFIERS:
             hint = get_args(hint)[0]
@@ -51,21 +65,27 @@ def class_of(hint: Any) -> type | None:
     return origin if isinstance(origin, type) and not is_union_origin(origin) else None
 
 
+def testable(cls: type | None) -> type:
+    """The class, or what stands for it where `isinstance` does not take it."""
+    return dict if is_typeddict(cls) else object if cls is None or is_protocol(cls) else cls
+
+
 def arms(hint: Any) -> tuple[Any, ...]:
     """The members of a union; for any other hint, itself."""
     return get_args(hint) if is_union_origin(get_origin(hint)) else (hint,)
 
 
-def without_none(hint: Any, absent: Any = NoneType) -> Any:
-    """`T` of `T | None`. The very same hint when it has no such member."""
+def present_arms(hint: Any) -> tuple[Any, ...]:
+    """The members that hold a value."""
+    return tuple(member for member in arms(hint) if member is not NoneType and member is not MISSING)
+
+
+def without_none(hint: Any) -> Any:
+    """`T` of `T | None`. A wider union stays as it is."""
     if isinstance(hint, Declared):
-        return Declared(hint.marker, without_none(hint.type, absent))
-    members = arms(hint)
-    present = tuple(member for member in members if member is not absent)
-    if len(present) in (0, len(members)):
-        return hint
-    union: Any = Union
-    return union[present]
+        return Declared(hint.marker, without_none(hint.type))
+    present = present_arms(hint)
+    return present[0] if len(present) == 1 else hint
 
 
 def arguments(hint: Any, count: int) -> tuple[Any, ...]:
@@ -96,7 +116,18 @@ def alias_value(hint: Any) -> Any:
 def field_hints(cls: type, hint: Any) -> dict[str, Any]:
     """The annotations of a dataclass, TypedDict or NamedTuple, with the type arguments of `hint` put in."""
     given = dict(zip(getattr(cls, "__parameters__", ()), get_args(hint), strict=False))
-    return {name: _substituted(annotation, given) for name, annotation in _evaluated(cls, None).items()}
+    hints = _evaluated(cls, None)
+    for base in vars(cls).get("__orig_bases__", cls.__bases__):
+        if _has_generic_lineage(origin := get_origin(base) or base):
+            of_base = _evaluated(origin, None)
+            for name, inherited in field_hints(origin, _substituted(base, given)).items():
+                if hints.get(name) == of_base[name] != inherited:
+                    hints[name] = Inherited(*split(inherited))
+    return {name: _substituted(annotation, given) for name, annotation in hints.items()}
+
+
+def _has_generic_lineage(cls: Any) -> bool:
+    return isinstance(cls, type) and cls is not Generic and issubclass(cls, Generic)
 
 
 def return_hint(function: Any) -> Any:
@@ -105,11 +136,23 @@ def return_hint(function: Any) -> Any:
 
 
 def _evaluated(annotated: Any, module: str | None) -> dict[str, Any]:
-    # Only names and docs hang on a hint. The shape comes from the core schema, which pydantic has resolved.
-    with suppress(NameError, TypeError):
-        names = vars(sys.modules[module]) if module in sys.modules else None
-        return get_type_hints(annotated, names, include_extras=True)
-    return {}
+    """A name that is out of reach, as under `if TYPE_CHECKING`, costs no more than its own part of a hint."""
+    names = vars(sys.modules[module]) if module in sys.modules else None
+    stand_ins: dict[str, Any] = {}
+    while True:
+        try:
+            return get_type_hints(annotated, names, stand_ins or None, include_extras=True)
+        except NameError as error:
+            if error.name is None or error.name in stand_ins:
+                return {}
+            stand_ins[error.name] = getattr(annotated, error.name, _Unknown)
+        except (AttributeError, TypeError):
+            return {}
+
+
+class _Unknown:
+    def __class_getitem__(cls, arguments: Any) -> type:
+        return cls
 
 
 def _substituted(hint: Any, given: dict[Any, Any]) -> Any:

@@ -35,7 +35,7 @@ def with_keywords(shape: Shape, metadata: Core | None, doc: str | None = None) -
         keywords["deprecated"] = True
     if examples := updates.get("examples"):
         with suppress(ValueError):
-            keywords["examples"] = [as_json(shape.spell(item) if shape.spell else item) for item in examples]
+            keywords["examples"] = [as_json(shape.spelt(item)) for item in examples]
     if not _LATE_CONSTRAINTS.isdisjoint(updates):
         keywords |= _late_constraints(shape.schema, updates)
     if "pydantic_js_extra" in metadata:

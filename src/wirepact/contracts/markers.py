@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from types import NoneType
 from typing import Annotated, Any, TypeAlias, TypeVar
 
 from pydantic import GetCoreSchemaHandler, PydanticSchemaGenerationError
 from pydantic_core import core_schema
 
-from wirepact.contracts.hints import class_of, without_none
+from wirepact.contracts.hints import arms, class_of, without_none
 
 _T = TypeVar("_T")
 
@@ -53,13 +54,16 @@ class WireAs:
     encode: Callable[[Any], Any] | None = None
     decode: Callable[[Any], Any] | None = None
 
+    def __post_init__(self) -> None:
+        if not all(half is None or callable(half) for half in (self.encode, self.decode)):
+            raise TypeError("WireAs takes functions for `encode` and `decode`")
+
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
         try:
             schema = handler(source)
         except PydanticSchemaGenerationError:
-            present = without_none(source)
-            schema = core_schema.is_instance_schema(class_of(present) or object)
-            if present is not source:
+            schema = core_schema.is_instance_schema(class_of(without_none(source)) or object)
+            if NoneType in arms(source):
                 schema = core_schema.nullable_schema(schema)
         wrapper = core_schema.chain_schema([schema], metadata={WIRE_AS_KEY: (self, source)})
         if self.encode is None:

@@ -22,15 +22,21 @@ def named_alias(hint: Any) -> Named:
     return Named((alias, repr(arguments)), alias.__module__, alias.__name__, arguments)
 
 
+def exported_names(exported: Mapping[str, Named | None]) -> dict[Named, str]:
+    """Of several names that a type is exported under: its own, or else the first in the alphabet."""
+    names: dict[Named, str] = {}
+    for name, named in sorted(exported.items()):
+        if named and (named not in names or name == named.qualname):
+            names[named] = name
+    return names
+
+
 def choose_names(types: Iterable[Named], exported: Mapping[str, Named | None], package: str) -> dict[Named, str]:
     """A type goes by the name that it is exported under, or else by its own; by a qualified one where that is taken.
 
     No name depends on the order of fields or tools.
     """
-    names: dict[Named, str] = {}
-    for name, named in sorted(exported.items()):
-        if named and (named not in names or name == named.qualname):
-            names[named] = name
+    names = exported_names(exported)
     others = sorted(set(types) - names.keys(), key=lambda named: (named.module, named.qualname, repr(named.arguments)))
     claims = Counter([*exported, *(_spelled(named, None) for named in others)])
     taken = set(exported)

@@ -11,15 +11,11 @@ from pydantic import BaseModel
 from wirepact.contracts.exports import wire_shapes_of
 from wirepact.contracts.reader import Reader
 from wirepact.contracts.reading import Root, core_of
-from wirepact.contracts.shape import REFUSAL_KEY, Core, Refusal
+from wirepact.contracts.shape import Core
 from wirepact.contracts.source import Sources
 from wirepact.contracts.syntax import Place
 
 _RECURSION_LIMIT = 20_000
-_FIXES = {
-    "typed-dict-version": "Import TypedDict from typing_extensions.",
-    "undefined-annotation": "Define or import that name in the module, outside any `if TYPE_CHECKING`.",
-}
 
 
 class Contracts:
@@ -51,29 +47,16 @@ class Contracts:
 
     def _read(self, name: str, reader: Reader) -> Root:
         value = self.types[name]
-        try:
-            core = self._cores.get(name) or _core(value)
-        except Exception as error:
-            cause = str(error).partition("\n")[0]
-            fix = _FIXES.get(getattr(error, "code", ""), "Mend the type, so that pydantic's TypeAdapter takes it.")
-            refusal = Refusal(f"pydantic cannot build it: {cause}", fix, name, self.place_of(name))
-            return reader.read_root({"type": "any"}, None)._replace(schema={REFUSAL_KEY: refusal})
-        self._cores[name] = core
+        if name not in self._cores:
+            is_built = _is_model(value) and value.__pydantic_complete__
+            self._cores[name] = value.__pydantic_core_schema__ if is_built else reader.core_of(value)
+        core = self._cores[name]
         with deep_recursion():
-            return reader.read_root(core, value)
+            return reader.read_root(core, None if core["type"] == "invalid" else value)
 
 
 def _is_model(value: Any) -> bool:
     return isinstance(value, type) and issubclass(value, BaseModel)
-
-
-def _core(value: Any) -> Core:
-    if not _is_model(value):
-        return core_of(value)
-    if not value.__pydantic_complete__:
-        value.model_rebuild()
-    core: Core = value.__pydantic_core_schema__
-    return core
 
 
 def _cores_in_one_pass(types: Mapping[str, Any]) -> dict[str, Core]:

@@ -1,6 +1,7 @@
 """Decides, for each node of a core schema, which kind of type it is."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from pydantic import Secret, SecretBytes, SecretStr
@@ -9,7 +10,7 @@ from wirepact.contracts.hints import Declared, alias_value, class_of, doc_in, is
 from wirepact.contracts.keywords import with_keywords
 from wirepact.contracts.kinds import choices, containers, records, scalars, standard, unions, wrappers
 from wirepact.contracts.kinds.as_string import read_as_string
-from wirepact.contracts.kinds.declared import is_the_types_own, read_declared
+from wirepact.contracts.kinds.declared import has_fields_serializer, is_the_types_own, read_declared
 from wirepact.contracts.kinds.omit_empty import has_omit_empty
 from wirepact.contracts.kinds.serializers import is_secret, read_serializer
 from wirepact.contracts.markers import AS_STRING_KEY, WIRE_AS_KEY, OmitEmptyMarker, WireAs
@@ -34,8 +35,7 @@ _KINDS: dict[str, Callable[[Reading, Core, Any], Shape]] = {
     "timedelta": standard.read_timedelta,
     "uuid": standard.read_uuid,
     **dict.fromkeys(("url", "multi-host-url"), standard.read_url),
-    **dict.fromkeys(("list", "deque", "generator"), containers.read_list),
-    **dict.fromkeys(("set", "frozenset"), containers.read_set),
+    **dict.fromkeys(("list", "deque", "generator", "set", "frozenset"), containers.read_list),
     "tuple": containers.read_tuple,
     **dict.fromkeys(("dict", "frozendict", "ordered-dict", "counter"), containers.read_mapping),
     **dict.fromkeys(records.RECORDS, records.read_record),
@@ -49,20 +49,27 @@ _KINDS: dict[str, Callable[[Reading, Core, Any], Shape]] = {
     "json-or-python": wrappers.read_json_branch,
     "json": wrappers.read_json_text,
     "chain": wrappers.read_chain,
+    "invalid": wrappers.read_invalid,
     "definitions": wrappers.read_definitions,
     "definition-ref": wrappers.read_reference,
 }
 _LEAD_TO_AN_ALIAS = ("default", "definitions", "definition-ref", *VALIDATOR_WRAPPERS)
 _BUILT_FROM_FUNCTIONS = ("lax-or-strict", "function-plain", "function-after", "function-wrap")
+_SECRET_CLASSES = (Secret, SecretStr, SecretBytes)
 _PLAIN_CLASSES = frozenset({str, int, float, bool})
 
 
 class Reader(Reading):
     """Each step below takes what it knows from a node, and hands the rest to the next."""
 
+    @cached_property
+    def _kept(self) -> list[Core]:
+        """Nodes that are known by their `id`, which another would take over if they were freed."""
+        return []
+
     def read(self, core: Core, hint: Any = None) -> Shape:
         if len(core) == 1 and isinstance(hint, type) and hint in _PLAIN_CLASSES and not self.wire_shapes:
-            return _KINDS.get(core["type"], wrappers.read_unknown)(self, core, hint)
+            return self._kind(core, hint)
         hint, notes = split(hint)
         if not self.scope.may_omit and any(isinstance(note, OmitEmptyMarker) for note in notes):
             return self.refuse(
@@ -71,8 +78,9 @@ class Reader(Reading):
             )
         metadata = core.get("metadata")
         if metadata and AS_STRING_KEY in metadata:
-            return with_keywords(read_as_string(self, core, hint), None, doc_in(notes))
-        shape = self._alias(core, hint) if is_named_alias(hint) else self._declared(core, hint)
+            shape = read_as_string(self, core, hint)
+        else:
+            shape = self._alias(core, hint) if is_named_alias(hint) else self._declared(core, hint)
         return with_keywords(shape, metadata, doc_in(notes)) if metadata or notes else shape
 
     def _alias(self, core: Core, hint: Any) -> Shape:
@@ -81,6 +89,9 @@ class Reader(Reading):
             return self._serialized(core, hint)
         if is_type_alias(hint) and "ref" not in core:
             # AsString has made another type of it.
+            return self.read(core, alias_value(hint))
+        if not is_type_alias(hint) and "serialization" in core and self.sends:
+            # A NewType has no node of its own, so the serializer is the field's, and what it sends has another name.
             return self.read(core, alias_value(hint))
         named = named_alias(hint)
 
@@ -92,11 +103,10 @@ class Reader(Reading):
             definition.doc = definition.doc or shape.schema.get("description")
             return shape
 
-        if not is_type_alias(hint) and "serialization" in core and self.sends:
-            return self.read(core, alias_value(hint))
-        return self.define(
-            (named, core.get("ref") or id(core), has_omit_empty(hint) and self.scope.may_omit), named, fill
-        )
+        is_omitted = self.scope.may_omit and has_omit_empty(hint)
+        text_rules = tuple(item for item in self.scope.config.items() if item[0].startswith("str_"))
+        self._kept.append(core)
+        return self.define((named, core.get("ref") or id(core), is_omitted, text_rules), named, fill)
 
     def _declared(self, core: Core, hint: Any) -> Shape:
         if WIRE_AS_KEY in core.get("metadata", ()):
@@ -108,7 +118,11 @@ class Reader(Reading):
         if self.wire_shapes and not isinstance(hint, Declared):
             cls = class_of(hint) or core.get("cls")
             if isinstance(marker := self.declared_for(cls), WireAs):
-                hint = Declared(marker, hint if class_of(hint) else cls)
+                hint = hint if class_of(hint) else cls
+                if self.sends and marker.encode and "serialization" in core and has_fields_serializer(self, core, hint):
+                    declared = self._declared(without(core, "serialization"), hint)
+                    return read_serializer(self, core, hint, declared) or declared
+                hint = Declared(marker, hint)
         if not isinstance(hint, Declared):
             return self._serialized(core, hint)
         if is_the_types_own(self, core, hint) or (self.sends and "serialization" in core and not hint.marker.encode):
@@ -116,24 +130,25 @@ class Reader(Reading):
         return self._serialized(core, hint)
 
     def _serialized(self, core: Core, hint: Any) -> Shape:
-        serializer = core.get("serialization")
-        if core["type"] in _BUILT_FROM_FUNCTIONS and (shape := standard.read_by_validator(self, core)):
-            if not self.sends or serializer is None or standard.is_pydantics(serializer):
-                return shape
-        elif not self.sends:
-            shape = wrappers.read_skipped_validation(self, core, hint) or self._kind(core, hint)
-            cls = class_of(hint)
-            holds_secret = is_secret(core) or (cls and issubclass(cls, Secret | SecretStr | SecretBytes))
-            return shape.saying(writeOnly=True) if holds_secret else shape
-        elif serializer is None or records.has_own_serializer(core):
-            return self._kind(core, hint)
-        else:
-            shape = self._kind(without(core, "serialization"), hint)
-        sent = read_serializer(self, core, hint, shape) or shape
+        built_in = standard.read_by_validator(self, core) if core["type"] in _BUILT_FROM_FUNCTIONS else None
+        if not self.sends:
+            return built_in or self._accepted(core, hint)
+        if "serialization" not in core or records.has_own_serializer(core):
+            return built_in or self._kind(core, hint)
+        if built_in and standard.is_pydantics(core["serialization"]):
+            return built_in
+        declared = built_in or self._kind(without(core, "serialization"), hint)
+        sent = read_serializer(self, core, hint, declared) or declared
         if REFUSAL_KEY in sent.schema and (wrapper := self._wire_as_under(core)):
             # The field's own serializer has no return type, and its WireAs says what that is.
-            return self.read(wrapper | {"serialization": serializer}, hint)
+            return self.read(wrapper | {"serialization": core["serialization"]}, hint)
         return sent
+
+    def _accepted(self, core: Core, hint: Any) -> Shape:
+        shape = wrappers.read_skipped_validation(self, core, hint) or self._kind(core, hint)
+        cls = class_of(hint)
+        holds_secret = (cls and issubclass(cls, _SECRET_CLASSES)) or ("serialization" in core and is_secret(core))
+        return shape.saying(writeOnly=True) if holds_secret else shape
 
     def _wire_as_under(self, core: Core) -> Core | None:
         leaf = self.beneath(core)

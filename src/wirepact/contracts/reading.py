@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from pydantic import ConfigDict, TypeAdapter
+from pydantic import BaseModel, ConfigDict, TypeAdapter
 from pydantic_core import SchemaSerializer, SchemaValidator
 
+from wirepact.contracts.hints import Noted, split
 from wirepact.contracts.markers import OwnFields, WireAs
 from wirepact.contracts.shape import (
     REFUSAL_KEY,
@@ -27,6 +29,9 @@ WireShapes = Mapping[type, WireAs | OwnFields]
 
 # NaN must come out as NaN, where the check finds it, and not as null.
 ENCODING_CONFIG: Core = {"ser_json_inf_nan": "constants", "ser_json_bytes": "base64"}
+
+_UNLIKE_THEIR_BASES = (bool, datetime)
+"""A shape declared for `int` or `date` would garble these."""
 
 DECLARE_IT = (
     "use an explicit wire type (an integer, a decimal string), or declare the shape with "
@@ -48,6 +53,8 @@ class Scope:
     own_fields: bool = False
     may_omit: bool = False
     """Whether an OmitEmpty met now belongs to the field, rather than to something inside it."""
+    declaring: tuple[WireAs, ...] = ()
+    """The declarations whose wire types are being read, and which do not apply to those again."""
 
 
 class Root(NamedTuple):
@@ -67,13 +74,13 @@ class Reading(ABC):
         """True for outputs, false for inputs."""
         self.sources = sources
         self.wire_shapes = wire_shapes
-        self.scope: Scope
+        self.scope = _outermost()
         self.definitions: dict[Hashable, Definition] = {}
         self.pydantic_definitions: dict[str, Core] = {}
         self.last_definitions: list[Core] = []
         """Many exported types share one list, which is taken in once."""
-        self.defaults: list[tuple[JsonSchema, Any]] = []
-        """Fields' schemas, and defaults to publish in them once they can be checked."""
+        self.defaults: list[tuple[JsonSchema, Callable[[], Any]]] = []
+        """Fields' schemas, and what gives the default to publish in each, once it can be checked."""
 
     @abstractmethod
     def read(self, core: Core, hint: Any = None) -> Shape:
@@ -81,7 +88,7 @@ class Reading(ABC):
 
     def read_root(self, core: Core, hint: Any) -> Root:
         """The shape of an exported type."""
-        self.scope = Scope(Definition(Named(None, "", ""), ""), {}, may_omit=True)
+        self.scope = _outermost()
         shape = self.read(core, hint)
         return Root(shape.schema, shape.core, self.compiler(shape.core))
 
@@ -94,6 +101,10 @@ class Reading(ABC):
             self.scope = Scope(definition, outer.config, outer.settings, may_omit=outer.may_omit)
             try:
                 definition.shape = fill(definition)
+                if definition.uses and _is_an_arm_of(definition, definition.shape.schema, set()):
+                    fix = "Take it out of its own union: a type can recur only inside an array or an object."
+                    self.scope.field = self.scope.wire_key = None
+                    definition.shape = self.refuse("It stands for itself.", fix)
             finally:
                 self.scope = outer
         self.scope.definition.uses.append(definition)
@@ -101,7 +112,7 @@ class Reading(ABC):
         if shape and not definition.uses:
             return Shape({"$ref": definition}, shape.core, shape.spell)
         reference = {"type": "definition-ref", "schema_ref": definition.ref, "metadata": {"definition": definition}}
-        return Shape({"$ref": definition}, reference)
+        return Shape({"$ref": definition}, reference, shape.spell if shape else None)
 
     def refuse(self, message: str, fix: str, *, is_about_secret: bool = False) -> Shape:
         """A shape that stands for a refusal. It is reported if it ends up in a tool's schema."""
@@ -114,7 +125,18 @@ class Reading(ABC):
         """What `__wire_shapes__` says of a class, or of its nearest base."""
         if not self.wire_shapes or cls is None:
             return None
-        return next((self.wire_shapes[base] for base in cls.__mro__ if base in self.wire_shapes), None)
+        lineage = (cls,) if cls in _UNLIKE_THEIR_BASES else cls.__mro__
+        declared = next((self.wire_shapes[base] for base in lineage if base in self.wire_shapes), None)
+        return None if declared in self.scope.declaring else declared
+
+    def core_of(self, hint: Any) -> Core:
+        """The core schema of a type that pydantic has not built. It is refused when read, if pydantic cannot."""
+        try:
+            if isinstance(hint, type) and issubclass(hint, BaseModel):
+                hint.model_rebuild()
+            return core_of(split(hint)[0] if isinstance(hint, Noted) else hint)
+        except Exception as error:
+            return {"type": "invalid", "metadata": {"error": error}}
 
     def beneath(self, core: Core, *more: str) -> Core:
         """The first node under references, defaults, validators and any `more` kinds of wrapper."""
@@ -137,6 +159,19 @@ class Reading(ABC):
         build: Any = SchemaSerializer if self.sends else SchemaValidator
         definitions = self.pydantic_definitions.values()
         return cache(lambda: build({"type": "definitions", "schema": core, "definitions": list(definitions)}))
+
+
+def _outermost() -> Scope:
+    return Scope(Definition(Named(None, "", ""), ""), {}, may_omit=True)
+
+
+def _is_an_arm_of(definition: Definition, schema: JsonSchema, seen: set[Definition]) -> bool:
+    if (used := schema.get("$ref")) is None:
+        return any(_is_an_arm_of(definition, arm, seen) for arm in schema.get("anyOf", ()))
+    if used is definition or used in seen or used.shape is None:
+        return used is definition
+    seen.add(used)
+    return _is_an_arm_of(definition, used.shape.schema, seen)
 
 
 def _reachable(roots: Iterable[Definition]) -> list[Definition]:

@@ -1,7 +1,8 @@
 """The finished schemas of a project's tools and exported types, and what stood in their way."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any, get_args
 
@@ -12,7 +13,7 @@ from wirepact.contracts.assembly import Assembler, references_in
 from wirepact.contracts.exports import holds_data
 from wirepact.contracts.hints import class_of, is_named_alias
 from wirepact.contracts.keywords import as_json
-from wirepact.contracts.naming import choose_names, definition_key, named_alias, named_class
+from wirepact.contracts.naming import choose_names, definition_key, exported_names, named_alias, named_class
 from wirepact.contracts.package import Contracts
 from wirepact.contracts.shape import REFUSAL_KEY, Definition, JsonSchema, Named, Refusal
 from wirepact.contracts.syntax import Place
@@ -31,6 +32,7 @@ class Schemas:
         self._reported: set[tuple[str | None, str]] = set()
         self._assembler = Assembler()
         self._identities = {name: _identity(value) for name, value in contracts.types.items()}
+        self._first_names = exported_names(self._identities)
 
         bound = [(str(name), side == "output") for binding in bindings for side, name in binding.items()]
         roots = [contracts.shape(name, sends=sends).schema for name, sends in bound]
@@ -79,8 +81,8 @@ class Schemas:
         for key in path:
             while isinstance(node, dict) and (definition := node.get("$ref")) and definition.shape:
                 owner, node = definition, definition.shape.schema
-            if owner and previous == "properties" and key in owner.field_places:
-                place = owner.field_places[str(key)]() or place
+            if owner and previous == "properties":
+                place = owner.field_places.get(str(key), owner.place)() or place
             if not isinstance(node, dict | list) or key not in (node if isinstance(node, dict) else range(len(node))):
                 break
             node, previous = node[key], key  # type: ignore[index]
@@ -92,15 +94,9 @@ class Schemas:
     def _is_spare(self, name: str) -> bool:
         """Whether it is exported, and yet no tool's schema carries its name."""
         value, named = self._contracts.types[name], self._identities[name]
-        if name in self._bound or (named in self._in_tools and self._is_first_name(name, named)):
+        if name in self._bound or (named and named in self._in_tools and self._first_names[named] == name):
             return False
         return holds_data(value) or self._contracts.readers[True].declared_for(class_of(value)) is not None
-
-    def _is_first_name(self, name: str, named: Named | None) -> bool:
-        if named is None or name == named.qualname:
-            return True
-        rivals = {other: named for other, identity in self._identities.items() if identity == named}
-        return choose_names((), rivals, "")[named] == name
 
     def _spare_shape(self, name: str) -> JsonSchema:
         """The output shape, unless the type is for inputs alone, as one with a secret is."""
@@ -146,11 +142,11 @@ class Schemas:
                 )
             )
 
-    def _publish_default(self, field: JsonSchema, default: Any) -> None:
+    def _publish_default(self, field: JsonSchema, default: Callable[[], Any]) -> None:
         """Only one that its own schema accepts, and never a secret."""
         try:
-            value = as_json(default)
-        except ValueError:
+            value = as_json(default())
+        except (TypeError, ValueError):
             return
         schema = self._assembler.assemble({key: item for key, item in field.items() if key != "description"})
         if not self._assembler.met_refusal and _is_fit_default(to_json([schema, value])):
@@ -161,7 +157,10 @@ class Schemas:
 def _is_fit_default(schema_and_value: bytes) -> bool:
     schema, value = json.loads(schema_and_value)
     is_secret = any(isinstance(node, dict) and node.get("writeOnly") for _, node in walk(schema))
-    return (value is None or not is_secret) and bool(validator_for(schema, formats=True).is_valid(value))
+    # A keyword from `json_schema_extra` may be malformed, which `validate` reports.
+    with suppress(ValueError):
+        return (value is None or not is_secret) and bool(validator_for(schema, formats=True).is_valid(value))
+    return False
 
 
 def _identity(value: Any) -> Named | None:

@@ -34,6 +34,9 @@ class Shape(NamedTuple):
         """The same shape with more keywords."""
         return Shape(self.schema | keywords, self.core, self.spell)
 
+    def spelt(self, value: Any) -> Any:
+        return self.spell(value) if self.spell and value is not None else value
+
     def around(self, core: Core) -> "Shape":
         """The same shape with another core schema."""
         return Shape(self.schema, core, self.spell)
@@ -104,6 +107,11 @@ def before(function: Callable[[Any], Any], core: Core) -> Core:
 def after(function: Callable[[Any], Any], core: Core) -> Core:
     """A core schema that passes the validated value through a function."""
     return {**before(function, core), "type": "function-after"}
+
+
+def wrapped(function: Callable[[Any, Any], Any], core: Core) -> Core:
+    """A core schema that gives a function the input, and a way to validate it."""
+    return {"type": "function-wrap", "function": {"type": "no-info", "function": function}, "schema": core}
 
 
 def encoder(holds: Any, function: Callable[..., Any], **options: Any) -> Core:

@@ -14,6 +14,7 @@ class Sources:
     def __init__(self, *, readable: bool = True) -> None:
         self.readable = readable
         self._modules: dict[str, ModuleSource] = {}
+        self._globals: dict[tuple[str, str], Attribute | None] = {}
 
     def module(self, name: str) -> ModuleSource:
         if name not in self._modules:
@@ -43,19 +44,25 @@ class Sources:
         found = (self.module(base.__module__).classes.get(base.__qualname__) for base in bases)
         return [source.attributes for source in found if source]
 
-    def global_named(self, module_name: str, name: str, seen: tuple[str, ...] = ()) -> Attribute | None:
+    def global_named(self, module_name: str, name: str) -> Attribute | None:
         """Where a module's top-level name is assigned, through any `from ... import`."""
-        if is_library(module_name) or module_name in seen:
-            return None
+        if (module_name, name) not in self._globals:
+            # Modules may import from one another.
+            self._globals[module_name, name] = None
+            self._globals[module_name, name] = None if is_library(module_name) else self._find(module_name, name)
+        return self._globals[module_name, name]
+
+    def _find(self, module_name: str, name: str) -> Attribute | None:
         module = self.module(module_name)
         if name in module.attributes:
             return module.attributes[name]
-        homes = (
-            self.global_named(home, name if alias == "*" else original, (*seen, module_name))
-            for home, original, alias in reversed(module.imports)
-            if alias in (name, "*")
-        )
-        return next(filter(None, homes), None)
+        starred = ((home, name) for home in reversed(module.starred) if name in _names_in(home))
+        origins = [module.imports[name]] if name in module.imports else starred
+        return next(filter(None, (self.global_named(*origin) for origin in origins)), None)
+
+
+def _names_in(module_name: str) -> dict[str, Any]:
+    return getattr(sys.modules.get(module_name), "__dict__", {})
 
 
 @cache

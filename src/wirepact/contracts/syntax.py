@@ -52,8 +52,10 @@ class ModuleSource:
         self.classes: dict[str, ClassSource] = {}
         """By qualified name."""
         self.attributes: dict[str, Attribute] = {}
-        self.imports: list[tuple[str, str, str]] = []
-        """Each `from MODULE import NAME as ALIAS`, with the module's absolute name."""
+        self.imports: dict[str, tuple[str, str]] = {}
+        """The MODULE and NAME of each `from MODULE import NAME as ALIAS`, by alias."""
+        self.starred: list[str] = []
+        """The modules that it imports `*` from."""
         self._bindings: Counter[str] = Counter()
         self._lines_before = 0
         for part, body in _parts_of(text):
@@ -80,7 +82,8 @@ class ModuleSource:
                 home = resolve_name(
                     "." * statement.level + (statement.module or ""), sys.modules[self.name].__package__
                 )
-                self.imports += [(home, alias.name, alias.asname or alias.name) for alias in statement.names]
+                self.imports |= {alias.asname or alias.name: (home, alias.name) for alias in statement.names}
+                self.starred += [home] if statement.names[0].name == "*" else []
 
     def _read(self, body: Sequence[ast.stmt], prefix: str, attributes: dict[str, Attribute]) -> None:
         floor = 0

@@ -1,210 +1,288 @@
-"""A handler's value against an output's core schema: which arm of a union it is, and its declared form."""
+"""Gives a handler's value its declared form: dicts become the records, and sequences the kinds, that were declared."""
 
 import copy
-import datetime
-from collections import deque
-from collections.abc import Iterator, Mapping, Set, ValuesView
-from decimal import Decimal
-from itertools import chain, islice, repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import is_dataclass
+from functools import cache
+from itertools import chain, repeat
+from operator import is_
 from types import NoneType
-from typing import Any
-from uuid import UUID
+from typing import Any, Literal, NamedTuple
 
-from wirepact.contracts.flaws import flaw
-from wirepact.contracts.shape import Core, Definition
+from pydantic import BaseModel, Secret, SecretBytes, SecretStr
 
-_SEQUENCES: Any = (list, tuple, deque, Set, range, ValuesView)
-_CLASSES: dict[str, Any] = {
-    "bool": bool,
-    "bytes": bytes,
-    "date": datetime.date,
-    "datetime": datetime.datetime,
-    "decimal": Decimal,
-    "dict": dict,
-    "float": float,
-    "frozenset": frozenset,
-    "int": int,
-    "list": list,
-    "none": NoneType,
-    "set": set,
-    "str": str,
-    "time": datetime.time,
-    "timedelta": datetime.timedelta,
-    "tuple": tuple,
-    "typed-dict": dict,
-    "uuid": UUID,
-}
+from wirepact.contracts.cores import (
+    SEQUENCES,
+    class_held,
+    fields_node,
+    fields_of,
+    is_record,
+    second_names,
+    target,
+    wire_key,
+)
+from wirepact.contracts.flaws import flaw, is_flaw, plain_json
+from wirepact.contracts.shape import Core
+from wirepact.text import KeyPath
+
+Former = Callable[[Any], Any]
+"""Validates nothing, since the encoded result is checked. What needs no change stays the very same object, with its
+own class, for the user's serializers and computed fields to read."""
+
+WARNINGS: ContextVar[Literal["error", False]] = ContextVar("warnings", default="error")
+"""What serializers do about a value of another class than was declared. False once the result has been formed."""
+
+_UNSET = object()
 _SCALARS = frozenset({str, int, float, bool, NoneType})
-_ANY: Core = {"type": "any"}
-_EXACT, _INSTANCE, _LIKE = 3000, 2000, 1000
-_LOOK_AHEAD = 2
+# pydantic would write these in a way of its own, which might then pass for what was declared.
+_NEVER_STAND_IN = (BaseModel, bytes, bytearray, Secret, SecretStr, SecretBytes)
 
 
-def classes_held(kind: str) -> Any:
-    """The class that a kind of core schema holds, where the kind alone says."""
-    return _CLASSES.get(kind)
+class Misfit(Exception):
+    """A value that cannot stand for what was declared. Its path grows as it is passed up."""
+
+    path: KeyPath = ()
+
+    def under(self, key: str | int) -> "Misfit":
+        self.path = (key, *self.path)
+        return self
 
 
-def _target(core: Core) -> Core:
-    while core["type"] == "definition-ref":
-        definition: Definition = core["metadata"]["definition"]
-        assert definition.shape
-        core = definition.shape.core
-    return core
+class Formers:
+    """Builds the former of each core schema once."""
+
+    def __init__(self) -> None:
+        self._built: dict[int, Former] = {}
+
+    def of(self, core: Core) -> Former:
+        if id(core) not in self._built:
+            self._built[id(core)] = self._build(core)
+        return self._built[id(core)]
+
+    def _build(self, core: Core) -> Former:
+        kind, notes = core["type"], core.get("metadata", {})
+        if kind == "definition-ref":
+            inner = cache(lambda: self.of(target(core)))
+            return lambda value: inner()(value)
+        if "arms" in notes:
+            choose, arms = notes["arms"].choose, [self.of(arm) for arm in notes["arms"].cores]
+            return lambda value: _as_it_is(value) if (index := choose(value)) is None else arms[index](value)
+        if "items" in notes:
+            return _array([], self.of(notes["items"]), notes["holds"], list)
+        if "declared" in notes:
+            return self.of(notes["declared"])
+        if kind == "nullable":
+            present = self.of(core["schema"])
+            return lambda value: None if value is None else present(value)
+        if kind == "list":
+            return _array([], self.of(core["items_schema"]), list, list)
+        if kind == "tuple":
+            *head, rest = [self.of(item) for item in core["items_schema"]] or [_as_it_is]
+            return _array(head, rest, tuple, tuple)
+        if kind == "dict":
+            return _mapping(self.of(core["values_schema"]), has_text_keys=core["keys_schema"] == {"type": "str"})
+        if core.get("root_model"):
+            return _root_model(core, self.of(core["schema"]))
+        if is_record(core):
+            return _Record(core, self).form
+        if kind != "any":
+            return _as_it_is
+        return _untyped if core.get("serialization", {}).get("function") is plain_json else _unless_spent
 
 
-def _fields(core: Core) -> dict[str, Core]:
-    fields = (core if core["type"] == "typed-dict" else core["schema"])["fields"]
-    return fields if isinstance(fields, dict) else {field["name"]: field for field in fields}
+def forming(function: Callable[..., Any], core: Core) -> Callable[..., Any]:
+    """The function of a serializer or a computed field, whose value is formed when the rest of the result was."""
+    former = cache(lambda: Formers().of(core))
+
+    def call(*arguments: Any) -> Any:
+        value = function(*arguments)
+        if WARNINGS.get() or is_flaw(value):
+            return value
+        try:
+            # This is a new one, and has not been read.
+            return former()(list(value) if isinstance(value, Iterator) else value)
+        except Misfit as misfit:
+            return flaw(f"has a part that {misfit}" if misfit.path else str(misfit))
+
+    return call
 
 
-def _is_record(core: Core) -> bool:
-    return core["type"] in ("model", "dataclass", "typed-dict") and not core.get("root_model")
-
-
-def _given(name: str, field: Core, value: Mapping[str, Any]) -> str | None:
-    """The key under which a dict has a field: its name on the wire, or in Python."""
-    key = field.get("serialization_alias", name)
-    return key if key in value else name if name in value else None
-
-
-def _items(core: Core) -> Iterator[Core]:
-    if core["type"] == "list":
-        return repeat(core["items_schema"])
-    *head, last = core["items_schema"] or [{"type": "any"}]
-    return chain(head, repeat(last))
-
-
-def best_arm(arms: list[Core], value: Any) -> int | None:
-    """The arm that the value is most like. It looks two levels down, so a deep value costs no more."""
-    scores = [_likeness(arm, value, _LOOK_AHEAD) for arm in arms]
-    return scores.index(best) if (best := max(scores)) else None
-
-
-def _likeness(core: Core, value: Any, depth: int) -> int:
-    core = _target(core)
-    kind, notes = core["type"], core.get("metadata", {})
-    if "arms" in notes:
-        return max(_likeness(arm, value, depth) for arm in notes["arms"])
-    if "choices" in notes:
-        is_one = any(
-            value == choice and isinstance(value, bool) is isinstance(choice, bool) for choice in notes["choices"]
-        )
-        return _EXACT if is_one else 0
-    if kind == "nullable":
-        return _EXACT if value is None else _likeness(core["schema"], value, depth)
-    if _is_record(core) and isinstance(value, Mapping):
-        return _likeness_of_dict(core, value, depth)
-    holds = notes.get("holds") or _CLASSES.get(kind) or core.get("cls", object)
-    if kind in ("list", "tuple", "dict") and isinstance(value, Mapping if kind == "dict" else _SEQUENCES):
-        return _likeness_of_items(core, value, depth) * (2 if type(value) is holds else 1)
-    if type(value) is holds:
-        return _EXACT
-    if holds is not object and isinstance(value, holds) and not (isinstance(value, bool) and kind == "int"):
-        return _INSTANCE + (len(holds.__mro__) if isinstance(holds, type) else 0)
-    if holds is object or isinstance(value, core.get("generic_origin") or ()) or (kind, type(value)) == ("float", int):
-        return 1
-    return _likeness(core["schema"], value, depth) // 2 if core.get("root_model") else 0
-
-
-def _likeness_of_items(core: Core, value: Any, depth: int) -> int:
-    if not depth:
-        return _LIKE
-    if core["type"] == "dict":
-        pairs = zip(repeat(core["values_schema"]), value.values())
-    elif core["type"] == "tuple" and "variadic_item_index" not in core and len(value) != len(core["items_schema"]):
-        return 0
-    else:
-        pairs = zip(_items(core), value, strict=False)
-    # Not zero where the items are unlike: the check then names the item, rather than the whole.
-    return _LIKE // 2 if all(_likeness(*pair, depth - 1) for pair in islice(pairs, 8)) else 1
-
-
-def _likeness_of_dict(core: Core, value: Mapping[str, Any], depth: int) -> int:
-    score, declared = _LIKE, 0
-    for name, field in _fields(core).items():
-        notes = field.get("metadata", {})
-        if (key := _given(name, field, value)) is None:
-            score -= 100 * (notes.get("is_required", False) and len(notes["default"]) == 1)
-        elif not depth or _likeness(field["schema"], value[key], depth - 1):
-            declared += 1
-        elif "choices" in _target(field["schema"]).get("metadata", {}):
-            return 0
-        else:
-            score -= 100
-    # A dict that is only partly this record is better taken as a mapping, which drops none of it.
-    return max(2, score + declared + (_LIKE if declared == len(value) else -_LIKE // 2))
-
-
-def in_declared_form(core: Core, value: Any) -> Any:
-    """The value with dicts as the records, and sequences as the kinds, that were declared. Nothing is validated."""
-    if type(value) in _SCALARS and core["type"] not in ("model", "definition-ref", "nullable"):
-        return value
-    if isinstance(value, Iterator):
-        # The first attempt has used it up, and it would now pass for an empty list.
-        return flaw("is an iterator, which can be read only once: return a list")
-    core = _target(core)
-    kind, notes = core["type"], core.get("metadata", {})
-    if "arms" in notes:
-        index = best_arm(notes["arms"], value)
-        return value if index is None else in_declared_form(notes["arms"][index], value)
-    if "declared" in notes:
-        return in_declared_form(notes["declared"], value)
-    if value is None:
-        return None
-    if kind == "nullable":
-        return in_declared_form(core["schema"], value)
-    if kind in ("list", "tuple") and isinstance(value, _SEQUENCES):
-        items = [in_declared_form(*pair) for pair in zip(_items(core), value, strict=False)]
-        return items if kind == "list" else tuple(items)
-    if kind == "dict" and isinstance(value, Mapping):
-        return {key: in_declared_form(core["values_schema"], item) for key, item in value.items()}
-    if core.get("root_model"):
-        root = value.root if isinstance(value, core.get("generic_origin") or core["cls"]) else value
-        return core["cls"].model_construct(in_declared_form(core["schema"], root))
-    if _is_record(core):
-        return _from_dict(core, value) if isinstance(value, Mapping) else _from_instance(core, value)
-    if kind == "any" and isinstance(value, dict):
-        return {key: in_declared_form(_ANY, item) for key, item in value.items()}
-    if kind == "any" and isinstance(value, list):
-        return [in_declared_form(_ANY, item) for item in value]
+def _unless_spent(value: Any) -> Any:
+    # The first attempt has used it up, and it would now pass for an empty list.
+    if type(value) not in _SCALARS and isinstance(value, Iterator):
+        raise Misfit("is an iterator, which can be read only once: return a list")
     return value
 
 
-def _from_instance(core: Core, value: Any) -> Any:
-    if core["type"] == "typed-dict" or not isinstance(value, core.get("generic_origin") or core["cls"]):
+def _as_it_is(value: Any) -> Any:
+    if type(value) in _SCALARS:
         return value
-    record = copy.copy(value)
-    for name, field in _fields(core).items():
-        if hasattr(value, name) and not field.get("serialization_exclude"):
-            object.__setattr__(record, name, in_declared_form(field["schema"], getattr(value, name)))
+    if isinstance(value, _NEVER_STAND_IN) or is_dataclass(value):
+        raise Misfit(f"is of the class {type(value).__name__}, which is not what is declared there")
+    return _unless_spent(value)
+
+
+def _untyped(value: Any) -> Any:
+    if isinstance(value, dict):
+        _formed_values(value, _untyped)
+    elif isinstance(value, list | tuple):
+        _formed_items(value, repeat(_untyped))
+    return _unless_spent(value)
+
+
+def _formed_items(value: Iterable[Any], formers: Iterable[Former]) -> list[Any]:
+    items: list[Any] = []
+    try:
+        for item, form in zip(value, formers, strict=False):
+            items.append(form(item))
+    except Misfit as misfit:
+        raise misfit.under(len(items)) from None
+    return items
+
+
+def _formed_values(value: Mapping[Any, Any], form: Former) -> dict[Any, Any]:
+    try:
+        return {key: form(item) for key, item in value.items()}
+    except Misfit as misfit:
+        raise misfit.under("*") from None
+
+
+def _array(head: list[Former], rest: Former, held: Any, build: type) -> Former:
+    def form(value: Any) -> Any:
+        if not isinstance(value, SEQUENCES):
+            return _as_it_is(value)
+        items = _formed_items(value, chain(head, repeat(rest)) if head else repeat(rest))
+        if isinstance(value, held) and all(map(is_, items, value)):
+            return value
+        return build(items)
+
+    return form
+
+
+def _mapping(form_value: Former, *, has_text_keys: bool) -> Former:
+    def form(value: Any) -> Any:
+        if not isinstance(value, Mapping):
+            return _as_it_is(value)
+        if has_text_keys and not all(isinstance(key, str) for key in value):
+            raise Misfit("has a key that is not a string")
+        formed = _formed_values(value, form_value)
+        return value if isinstance(value, dict) and all(map(is_, formed.values(), value.values())) else formed
+
+    return form
+
+
+def _root_model(core: Core, form_root: Former) -> Former:
+    held = class_held(core)
+    return lambda value: core["cls"].model_construct(form_root(value.root if isinstance(value, held) else value))
+
+
+class _Field(NamedTuple):
+    name: str
+    key: str
+    form: Former
+    make_default: Callable[[dict[str, Any]], Any] | None
+    is_required: bool
+
+
+class _Record:
+    """A model, a dataclass or a TypedDict."""
+
+    def __init__(self, core: Core, formers: Formers) -> None:
+        self._core = core
+        self._fields = []
+        for name, field in fields_of(core).items():
+            notes = field.get("metadata", {})
+            # An excluded field is never sent, whatever it holds.
+            form = (lambda value: value) if field.get("serialization_exclude") else formers.of(field["schema"])
+            make_default = None if core["type"] == "typed-dict" else notes.get("make_default")
+            self._fields.append(
+                _Field(name, wire_key(name, field), form, make_default, notes.get("is_required", False))
+            )
+        extras = fields_node(core).get("extras_schema")
+        self._form_extras = extras and _mapping(formers.of(extras), has_text_keys=True)
+        self._declared = second_names(core) | fields_of(core).keys()
+
+    def form(self, value: Any) -> Any:
+        if type(value) is dict or isinstance(value, Mapping):
+            return self._from_dict(value)
+        if self._core["type"] != "typed-dict" and isinstance(value, class_held(self._core)):
+            return self._from_instance(value)
+        return _as_it_is(value)
+
+    def _from_dict(self, given: Mapping[str, Any]) -> Any:
+        values: dict[str, Any] = {}
+        is_whole = True
+        for name, key, form, make_default, is_required in self._fields:
+            try:
+                if key in given or name in given:
+                    values[name] = form(given[key if key in given else name])
+                elif make_default:
+                    values[name] = form(_called(make_default, values, "is missing, and its default_factory"))
+                elif is_required:
+                    is_whole = False
+            except Misfit as misfit:
+                raise misfit.under(key) from None
+        if self._core["type"] == "typed-dict":
+            return values | (self._extras_in(given) or {})
+        if not is_whole:
+            # No record can be built of it. The check will name the fields that are missing.
+            return {
+                field.key: values[field.name] for field in self._fields if field.is_required and field.name in values
+            }
+        record = object.__new__(self._core["cls"])
+        if self._core["type"] == "model":
+            _fill_model(record, values, self._extras_in(given))
+        else:
+            for name, item in values.items():
+                object.__setattr__(record, name, item)
+        return record
+
+    def _from_instance(self, instance: Any) -> Any:
+        is_model, changed = self._core["type"] == "model", {}
+        # A model's attributes are passed over: one that is deprecated would warn.
+        held = vars(instance) if is_model else {f.name: getattr(instance, f.name, _UNSET) for f in self._fields}
+        for name, key, form, *_ in self._fields:
+            try:
+                if (item := held.get(name, _UNSET)) is not _UNSET and (formed := form(item)) is not item:
+                    changed[name] = formed
+            except Misfit as misfit:
+                raise misfit.under(key) from None
+        if is_model and self._form_extras and instance.model_extra:
+            changed["__pydantic_extra__"] = self._extras_in(instance.model_extra)
+        return _changed(instance, changed) if changed else instance
+
+    def _extras_in(self, given: Mapping[str, Any]) -> dict[str, Any] | None:
+        if not self._form_extras:
+            return None
+        extras: dict[str, Any] = self._form_extras({key: given[key] for key in given if key not in self._declared})
+        return extras
+
+
+def _called(function: Callable[[Any], Any], argument: Any, subject: str) -> Any:
+    """The user's error may quote a value, so only its class is passed on."""
+    try:
+        return function(argument)
+    except Exception as error:
+        raise Misfit(f"{subject} raised {type(error).__name__}") from None
+
+
+def _changed(instance: Any, attributes: dict[str, Any]) -> Any:
+    record = copy.copy(instance)
+    for name, item in attributes.items():
+        if name in getattr(record, "__dict__", ()):
+            vars(record)[name] = item
+        else:
+            object.__setattr__(record, name, item)
     return record
 
 
-def _from_dict(core: Core, value: Mapping[str, Any]) -> Any:
-    fields, values, rest = _fields(core), {}, dict(value)
-    for name, field in fields.items():
-        default = field.get("metadata", {}).get("default", {})
-        if (key := _given(name, field, value)) is not None:
-            values[name] = in_declared_form(field["schema"], rest.pop(key, value[key]))
-        elif core["type"] != "typed-dict" and "default" in default:
-            values[name] = default["default"]
-        elif core["type"] != "typed-dict" and (factory := default.get("default_factory")):
-            values[name] = factory(values) if default.get("default_factory_takes_data") else factory()
-    if core["type"] == "typed-dict":
-        return values | (rest if core.get("extra_behavior") == "allow" else {})
-    if any(name not in values and field.get("metadata", {}).get("is_required") for name, field in fields.items()):
-        # No record can be built of it. The check will name the field that is missing.
-        return {
-            fields[name]["serialization_alias"]: item
-            for name, item in values.items()
-            if not fields[name].get("serialization_exclude")
-        }
-    if core["type"] == "model":
-        computed = {field["alias"] for field in core["schema"].get("computed_fields", ())}
-        record = core["cls"].model_construct(**{key: item for key, item in rest.items() if key not in computed})
-    else:
-        record = object.__new__(core["cls"])
-    for name, item in values.items():
-        object.__setattr__(record, name, item)
-    return record
+def _fill_model(model: Any, values: dict[str, Any], extras: dict[str, Any] | None) -> None:
+    """As `model_construct` does, which is slower and takes some keys for arguments of its own."""
+    put = object.__setattr__
+    put(model, "__dict__", values)
+    put(model, "__pydantic_fields_set__", set(values))
+    put(model, "__pydantic_extra__", extras)
+    put(model, "__pydantic_private__", None)
+    if model.__pydantic_post_init__:
+        _called(model.model_post_init, None, "is a dict, and the model_post_init of its model")

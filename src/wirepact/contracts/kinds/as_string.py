@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from wirepact.contracts.kinds.scalars import stating_limits, within_limits
-from wirepact.contracts.markers import AS_STRING_KEY
+from wirepact.contracts.kinds.scalars import BOUNDS, stating_limits, within_limits
+from wirepact.contracts.kinds.serializers import read_serializer
 from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import Core, JsonSchema, Shape, before, encoder, or_null, resolved, without
 
@@ -22,14 +22,20 @@ _SCALARS = ("bool", "str", "int", "float", "enum", "literal")
 
 
 def read_as_string(reading: Reading, core: Core, hint: Any) -> Shape:
-    untagged = core | {"metadata": without(core["metadata"], AS_STRING_KEY)}
+    untagged = without(core, "serialization", "metadata")
     leaf = reading.beneath(untagged, "nullable")
+    if reading.sends and "serialization" in leaf:
+        return reading.refuse("AsString holds a type that has a serializer.", "Drop AsString, or the serializer.")
     if leaf["type"] in _SCALARS:
         shape = reading.read(untagged, hint)
         present = [arm for arm in resolved(shape.schema).get("anyOf", ()) if arm != {"type": "null"}]
-        quoted = as_string(reading, Shape(present[0], shape.core) if present else shape, leaf)
-        if quoted:
-            return or_null(quoted).around(quoted.core) if present else quoted
+        # pydantic checks the bounds that follow a validator in a function, and notes them beside it.
+        late = core["metadata"].get("pydantic_js_updates", {})
+        bounded = leaf | {name: late[name] for name in BOUNDS if name in late}
+        if quoted := as_string(reading, Shape(present[0], shape.core) if present else shape, bounded):
+            quoted = or_null(quoted).around(quoted.core) if present else quoted
+            has_serializer = reading.sends and "serialization" in core
+            return (has_serializer and read_serializer(reading, core, hint, quoted)) or quoted
     return reading.refuse(
         f"AsString cannot hold a {leaf['type']}.",
         "It takes bool, str, int or float, a named scalar of those, or one of them | None. "

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 from enum import Enum, Flag
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from pydantic_core import to_json
 
+from wirepact.contracts.cores import choice_key
 from wirepact.contracts.naming import named_class
 from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import Core, Definition, JsonSchema, Shape, bare, before
@@ -45,10 +48,18 @@ def read_enum(reading: Reading, core: Core, hint: Any) -> Shape:
 
 def _flags(reading: Reading, core: Core, members: Sequence[Flag]) -> Shape:
     """Any sum of the members is a value."""
-    schema = {"type": "integer", "minimum": 0, "maximum": sum({m.value for m in members if m.value.bit_count() == 1})}
+    every = reduce(or_, (member.value for member in members if member.value > 0), 0)
+    schema = {"type": "integer", "minimum": 0, "maximum": every}
     if reading.sends:
         return Shape(schema, {"type": "any", "metadata": {"holds": core["cls"]}})
-    return Shape(schema, before(core["cls"], {"type": "any"}))
+
+    def combine(value: Any) -> Any:
+        bits = value.value if isinstance(value, Flag) else int(value)
+        if bits & ~every:
+            raise ValueError(f"expected a sum of {', '.join(str(member.value) for member in members)}")
+        return core["cls"](bits)
+
+    return Shape(schema, before(combine, {"type": "any"}))
 
 
 def _wire_value(choice: Any) -> Any:
@@ -62,11 +73,6 @@ def _is_json(value: Any) -> bool:
     return type(value) in JSON_TYPES and (not isinstance(value, float) or math.isfinite(value))
 
 
-def _key(value: Any) -> Any:
-    """Equal when JSON says so: 1 is 1.0, and is not true."""
-    return tuple(map(_key, value)) if isinstance(value, list) else (isinstance(value, bool), value)
-
-
 def _one_of(reading: Reading, core: Core, choices: Sequence[Any]) -> Shape:
     values = [_wire_value(choice) for choice in choices]
     for choice, value in zip(choices, values, strict=True):
@@ -74,18 +80,19 @@ def _one_of(reading: Reading, core: Core, choices: Sequence[Any]) -> Shape:
             return reading.refuse(
                 f"The value of {choice!r} is not JSON.", "Give it a string or a number, or declare it with WireAs."
             )
-    by_key = dict(zip(map(_key, values), zip(values, choices, strict=True), strict=True))
+    by_key = dict(zip(map(choice_key, values), zip(values, choices, strict=True), strict=True))
     types = {JSON_TYPES.get(type(value), "array") for value in values}
     types = {"number"} if types == {"integer", "number"} else types
     schema: JsonSchema = {"type": types.pop()} if len(types) == 1 and types != {"array"} else {}
     schema["enum"] = [value for value, _ in by_key.values()]
     is_text = all(isinstance(choice, str) and choice == value for value, choice in by_key.values())
     if reading.sends:
-        return Shape(schema, {"type": "str" if is_text else "any", "metadata": {"choices": [*choices, *values]}})
+        keys = frozenset([*by_key, *map(choice_key, choices)])
+        return Shape(schema, {"type": "str" if is_text else "any", "metadata": {"choices": keys}})
     if is_text:
         return Shape(schema, bare(core))
 
     def choose(value: Any) -> Any:
-        return by_key[key][1] if _is_json(value) and (key := _key(value)) in by_key else value
+        return by_key[key][1] if _is_json(value) and (key := choice_key(value)) in by_key else value
 
     return Shape(schema, before(choose, bare(core)))

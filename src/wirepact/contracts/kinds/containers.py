@@ -1,10 +1,13 @@
 """Lists, sets, tuples and mappings."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence, Set
+from itertools import chain, repeat
 from typing import Any, get_args
 
 from pydantic_core import to_json
 
+from wirepact.contracts.cores import SEQUENCES
 from wirepact.contracts.hints import arguments
 from wirepact.contracts.kinds.as_string import as_string
 from wirepact.contracts.kinds.scalars import ANY_OUTPUT
@@ -12,6 +15,7 @@ from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import REFUSAL_KEY, Core, JsonSchema, Shape, bare, encoder, resolved
 
 _ANY: Core = {"type": "any"}
+_LISTABLE: Any = (*SEQUENCES, Iterator)
 
 
 def read_inside(reading: Reading, core: Core | None, hint: Any) -> Shape:
@@ -35,34 +39,43 @@ def _untyped(holds: type, items: Core) -> Core | None:
 
 
 def read_list(reading: Reading, core: Core, hint: Any) -> Shape:
-    items = read_inside(reading, core.get("items_schema"), *arguments(hint, 1))
+    kind, items = core["type"], read_inside(reading, core.get("items_schema"), *arguments(hint, 1))
     schema = {"type": "array", "items": items.schema, **_sizes(core, "Items")}
-    if reading.sends and core["type"] == "generator":
-        as_list = {"type": "list", "items_schema": items.core}
-        return Shape(schema, encoder(Iterable, _listed, type="function-wrap", schema=as_list))
-    if reading.sends:
-        return Shape(schema, _untyped(list, items.core) or {"type": "list", "items_schema": items.core})
-    # A generator would be validated only as the handler reads it.
-    kind = "list" if core["type"] == "generator" else core["type"]
-    return Shape(schema, bare(core) | {"type": kind, "items_schema": items.core})
-
-
-def _listed(value: Any, encode_list: Any) -> Any:
-    return encode_list(list(value) if isinstance(value, Iterator) else value)
-
-
-def read_set(reading: Reading, core: Core, hint: Any) -> Shape:
-    shape = read_list(reading, core, hint).saying(uniqueItems=True)
+    if kind in ("set", "frozenset"):
+        schema["uniqueItems"] = True
     if not reading.sends:
-        return shape
-    own = encoder(Set, _sorted_items, type="function-wrap", schema=shape.core)
-    return shape.around(own | {"metadata": {"holds": Set, "declared": shape.core}})
+        # A generator would be validated only as the handler reads it.
+        own = bare(core) | {"type": "list" if kind == "generator" else kind, "items_schema": items.core}
+        return Shape(schema, own, _spelling_items([items]))
+    as_list = _untyped(list, items.core) or {"type": "list", "items_schema": items.core}
+    if kind == "list":
+        return Shape(schema, as_list)
+    if kind in ("set", "frozenset"):
+        own = encoder(Set, _sorted_items, type="function-wrap", schema=as_list)
+    else:
+        own = encoder(deque if kind == "deque" else Iterator, _listed, return_schema=as_list)
+    own["metadata"]["items"] = items.core
+    return Shape(schema, own)
+
+
+def _spelling_items(shapes: list[Shape]) -> Callable[[Any], Any] | None:
+    """The last shape stands for any further items."""
+
+    def spell(value: Any) -> Any:
+        if not isinstance(value, SEQUENCES):
+            return value
+        items = [shape.spelt(item) for shape, item in zip(chain(shapes, repeat(shapes[-1])), value, strict=False)]
+        return in_order(items) if isinstance(value, Set) else items
+
+    return spell if any(shape.spell for shape in shapes) else None
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if isinstance(value, _LISTABLE) else value
 
 
 def _sorted_items(value: Any, encode_list: Any) -> Any:
-    if not isinstance(value, Set | list | tuple):
-        return value
-    return in_order(encode_list(list(value)))
+    return in_order(encode_list(list(value))) if isinstance(value, SEQUENCES) else value
 
 
 def in_order(items: list[Any]) -> list[Any]:
@@ -86,10 +99,10 @@ def read_tuple(reading: Reading, core: Core, hint: Any) -> Shape:
     own = {key: value for key, value in own.items() if value is not None}
     schemas = [shape.schema for shape in shapes]
     if variadic is None:
-        return Shape(fixed_array(schemas, len(schemas)), own)
+        return Shape(fixed_array(schemas, len(schemas)), own, _spelling_items(shapes))
     *prefix, rest = schemas
     head = {"prefixItems": prefix, "minItems": len(prefix)} if prefix else {}
-    return Shape({"type": "array", **head, "items": rest, **_sizes(core, "Items")}, own)
+    return Shape({"type": "array", **head, "items": rest, **_sizes(core, "Items")}, own, _spelling_items(shapes))
 
 
 def fixed_array(schemas: Sequence[JsonSchema], required: int) -> JsonSchema:
@@ -114,7 +127,13 @@ def read_mapping(reading: Reading, core: Core, hint: Any) -> Shape:
     else:
         is_plain = keys.core["type"] in ("str", "any") and "serialization" not in keys.core
         own = (is_plain and _untyped(dict, values.core)) or {"type": "dict", **own}
-    return Shape(schema | _sizes(core, "Properties"), own)
+
+    def spell(value: Any) -> Any:
+        return (
+            {keys.spelt(key): values.spelt(item) for key, item in value.items()} if isinstance(value, dict) else value
+        )
+
+    return Shape(schema | _sizes(core, "Properties"), own, spell if keys.spell or values.spell else None)
 
 
 def read_keys(reading: Reading, core: Core | None, hint: Any) -> Shape:

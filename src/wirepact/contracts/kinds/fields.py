@@ -9,13 +9,17 @@ from typing import Any
 from pydantic_core import MISSING
 
 from wirepact.contracts.defaults import NOT_PUBLISHED, publishable_default
+from wirepact.contracts.hints import Inherited
 from wirepact.contracts.keywords import with_keywords
 from wirepact.contracts.kinds.omit_empty import emptiness_of, has_omit_empty
 from wirepact.contracts.reading import Reading
-from wirepact.contracts.shape import Core, JsonSchema, Shape, without
+from wirepact.contracts.shape import VALIDATOR_WRAPPERS, Core, JsonSchema, Shape, encoder, without
 from wirepact.contracts.syntax import Attribute, Place
+from wirepact.contracts.values import forming
 
 _ALIASES = ("validation_alias", "serialization_alias", "alias")
+_NUMBERS = ("int", "float", "bool")
+"""Nothing that pydantic makes of another value can pass for one."""
 
 
 @dataclass
@@ -35,8 +39,8 @@ class Fields:
         """Adds the field's property if it travels in this direction, and gives its rewritten core schema."""
         is_computed = field["type"] == "computed-field"
         slot = "return_schema" if is_computed else "schema"
-        if self.reading.sends and (field.get("serialization_exclude") or field.get("init_only")):
-            return field | {slot: {"type": "any"}, "serialization_exclude": True}
+        if self.reading.sends and field.get("serialization_exclude"):
+            return field | {slot: {"type": "any"}, "metadata": _default_maker(field[slot])}
         if not self.reading.sends and field.get("init") is False:
             return field | {slot: _default_of(field[slot]) | {"schema": {"type": "any"}}}
 
@@ -51,7 +55,9 @@ class Fields:
         if is_required:
             self.required.append(key or name)
         alias = ("alias" if is_computed else "serialization_alias") if self.reading.sends else "validation_alias"
-        notes = {"key": key, "is_required": is_required, "default": _default_of(field[slot])}
+        if is_computed and shape.core["type"] not in _NUMBERS:
+            shape = shape.around(encoder(object, forming(lambda value: value, shape.core), return_schema=shape.core))
+        notes = {"is_required": is_required, **_default_maker(field[slot])} if self.reading.sends else {}
         return without(field, *_ALIASES) | {slot: shape.core, alias: key or name, "metadata": notes, **own}
 
     def _input_key(self, name: str, field: Core) -> str | None:
@@ -69,11 +75,13 @@ class Fields:
         declarations = [body[name] for body in self._bodies if name in body]
         scope.field, scope.wire_key, scope.may_omit = name, key, has_omit_empty(hint)
         scope.definition.field_places[key] = partial(_place_of, declarations)
+        if isinstance(hint, Inherited):
+            core = _retyped(reading, core, hint.type)
         shape = reading.read(core, hint)
         doc = next((declaration.doc for declaration in declarations if declaration.doc), None)
         shape = with_keywords(shape, field.get("metadata"), doc)
 
-        has_default = bool(_default_of(core).keys() & {"default", "default_factory"})
+        has_default = "default" in core or "default_factory" in core
         own: Core = {}
         if reading.sends:
             is_required = field.get("required", True) and not (has_default and scope.own_fields)
@@ -85,7 +93,7 @@ class Fields:
                 default = publishable_default(core["default"], declarations, reading.sources)
                 if default is not NOT_PUBLISHED:
                     shape = shape.saying()
-                    reading.defaults.append((shape.schema, shape.spell(default) if shape.spell else default))
+                    reading.defaults.append((shape.schema, partial(shape.spelt, default)))
         if scope.may_omit:
             emptiness = emptiness_of(reading, core)
             if isinstance(emptiness, Shape):
@@ -101,6 +109,22 @@ class Fields:
 
 def _default_of(core: Core) -> Core:
     return without(core, "serialization", "metadata") if core["type"] == "default" else {"type": "default"}
+
+
+def _default_maker(core: Core) -> Core:
+    """For a dict that stands for the record, and lacks the field. The function takes the fields before it."""
+    if factory := core.get("default_factory"):
+        return {"make_default": factory if core.get("default_factory_takes_data") else lambda _: factory()}
+    return {"make_default": lambda _: core["default"]} if "default" in core else {}
+
+
+def _retyped(reading: Reading, core: Core, hint: Any) -> Core:
+    """pydantic reads a generic base's type variables as `Any`, unless the class is a model."""
+    if core["type"] == "default" or core["type"] in VALIDATOR_WRAPPERS:
+        return core | {"schema": _retyped(reading, core["schema"], hint)}
+    typed = reading.core_of(hint)
+    keeps_constraints = core["type"] == "any" or (core["type"] == typed["type"] and "cls" not in core)
+    return core | typed if keeps_constraints else typed
 
 
 def _place_of(declarations: list[Attribute]) -> Place | None:

@@ -55,7 +55,7 @@ def has_omit_empty(hint: Any, aliases: tuple[Any, ...] = ()) -> bool:
 def emptiness_of(reading: Reading, core: Core) -> Emptiness | Shape:
     """How to make and to recognise the field's empty value, or else the refusal."""
     leaf = reading.beneath(core)
-    while inner := leaf.get("json_schema") or leaf.get("lax_schema"):
+    while inner := leaf.get("json_schema") or leaf.get("lax_schema") or leaf.get("steps", [None])[0]:
         leaf = reading.beneath(inner)
     make = tuple if leaf.get("variadic_item_index") == 0 else _EMPTY_VALUES.get(leaf["type"])
     if make is None:
@@ -64,7 +64,10 @@ def emptiness_of(reading: Reading, core: Core) -> Emptiness | Shape:
         )
     test: Callable[[Any], bool] = partial(is_, None) if make is NoneType else not_
     if core["type"] == "default" and not core.get("default_factory_takes_data"):
-        default = core["default_factory"]() if "default_factory" in core else core.get("default")
+        try:
+            default = core["default_factory"]() if "default_factory" in core else core.get("default")
+        except Exception as error:
+            return reading.refuse(f"Its default_factory raised {type(error).__name__}.", "Give it an empty default.")
         if not test(default) or (default is None and make is not NoneType):
             return reading.refuse(
                 "OmitEmpty has a default that is not its type's empty value, so a value that was left out "

@@ -1,11 +1,13 @@
 """Models, dataclasses, TypedDicts and NamedTuples."""
 
+import dataclasses
 from collections.abc import Callable, Hashable, Mapping
-from typing import Annotated, Any, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from wirepact.contracts.hints import class_of, field_hints, return_hint
+from wirepact.contracts.cores import fields_node, is_record, second_names
+from wirepact.contracts.hints import Noted, arguments, class_of, field_hints, return_hint, split
 from wirepact.contracts.keywords import extra_keywords
 from wirepact.contracts.kinds.containers import fixed_array, key_keywords, read_keys
 from wirepact.contracts.kinds.fields import Fields
@@ -14,6 +16,7 @@ from wirepact.contracts.markers import OwnFields
 from wirepact.contracts.naming import named_class
 from wirepact.contracts.reading import ENCODING_CONFIG, Reading
 from wirepact.contracts.shape import VALIDATOR_WRAPPERS, Core, Definition, JsonSchema, Shape, bare, before, without
+from wirepact.contracts.values import WARNINGS
 
 RECORDS = ("model", "dataclass", "typed-dict", "named-tuple")
 
@@ -31,6 +34,10 @@ def read_record(reading: Reading, core: Core, hint: Any) -> Shape:
     cls: Any = core.get("cls")
     if cls is None:
         return _fields_shape(reading, core, core, Fields(reading, None, {}))
+    if cls is BaseModel:
+        return reading.refuse(
+            "`BaseModel` itself has no fields, so nothing would travel.", "Name the models it may be."
+        )
     hint = hint if class_of(hint) is cls else cls
     named = named_class(cls, get_args(hint))
 
@@ -56,30 +63,44 @@ def _fingerprint(settings: Mapping[str, Any]) -> Hashable:
 
 
 def _hints_of(cls: Any, hint: Any) -> dict[str, Any]:
-    if issubclass(cls, BaseModel):
-        annotated: Any = Annotated
-        hints = {
-            name: annotated[(field.annotation, *field.metadata)] if field.metadata else field.annotation
-            for name, field in cls.__pydantic_fields__.items()
-        }
-    else:
-        hints = field_hints(cls, hint)
-    return hints
+    if not issubclass(cls, BaseModel):
+        return field_hints(cls, hint)
+    return {
+        name: Noted(field.annotation, tuple(field.metadata)) if field.metadata else field.annotation
+        for name, field in cls.__pydantic_fields__.items()
+    }
 
 
 def _object(reading: Reading, core: Core, hint: Any) -> Shape:
     hints = _hints_of(core["cls"], hint)
     if core["type"] == "typed-dict":
         shape = _fields_shape(reading, core, core, Fields(reading, core["cls"], hints))
-        return shape.around(shape.core | {"config": _config(reading, shape)})
+        return shape.around(_sending_each_key_once(reading, shape.core | {"config": _config(reading, shape)}))
     if core.get("root_model"):
         shape = _root(reading, core, hints["root"])
     else:
         shape = _under_validators(reading, core["schema"], core, Fields(reading, core["cls"], hints))
     own = bare(core) | {"schema": shape.core, "config": _config(reading, shape)}
+    if core["type"] == "dataclass" and reading.sends:
+        own["fields"] = [field["name"] for field in shape.core["fields"]]
     if core.get("custom_init") and not reading.sends:
         own = _through_own_init(reading, own | {"custom_init": False})
-    return Shape(shape.schema, own)
+    return Shape(shape.schema, _sending_each_key_once(reading, own))
+
+
+def _sending_each_key_once(reading: Reading, core: Core) -> Core:
+    """pydantic would send an extra beside the alias or computed field of its name. Its declared form has none."""
+    if not (reading.sends and is_record(core) and "extras_schema" in fields_node(core)):
+        return core
+    if not (taken := second_names(core)):
+        return core
+
+    def check(value: Any) -> Any:
+        if WARNINGS.get() and not taken.isdisjoint(getattr(value, "model_extra", value) or ()):
+            raise TypeError("an extra has the name of a field")
+        return value
+
+    return core | {"serialization": {"type": "function-plain", "function": check, "return_schema": core}}
 
 
 def _root(reading: Reading, core: Core, hint: Any) -> Shape:
@@ -126,7 +147,8 @@ def _fields_shape(reading: Reading, node: Core, record: Core, fields: Fields) ->
     if isinstance(node["fields"], dict):
         own["fields"] = {name: fields.add(name, field) for name, field in node["fields"].items()}
     else:
-        own["fields"] = [fields.add(field["name"], field) for field in node["fields"]]
+        listed = _sent_fields(reading, node["fields"], fields) if reading.sends else node["fields"]
+        own["fields"] = [fields.add(field["name"], field) for field in listed]
     if reading.sends and (computed := node.get("computed_fields")):
         getters = {field["property_name"]: _getter(fields.cls, field["property_name"]) for field in computed}
         fields.hints = {name: return_hint(getter) for name, getter in getters.items()}
@@ -140,7 +162,7 @@ def _fields_shape(reading: Reading, node: Core, record: Core, fields: Fields) ->
     behaviour = node.get("extra_behavior") or record.get("config", {}).get("extra_fields_behavior")
     # pydantic sends nothing of a dataclass but its fields.
     if behaviour == "allow" and not (reading.sends and record["type"] == "dataclass"):
-        values = reading.read(node.get("extras_schema", {"type": "any"}))
+        values = reading.read(node.get("extras_schema", {"type": "any"}), _extras_hint(record, node))
         schema["additionalProperties"] = values.schema or True
         own["extra_behavior"] = "allow"
         if record["type"] != "dataclass":
@@ -154,6 +176,23 @@ def _fields_shape(reading: Reading, node: Core, record: Core, fields: Fields) ->
     elif not reading.sends:
         schema["additionalProperties"] = False
     return Shape(schema, own)
+
+
+def _extras_hint(record: Core, node: Core) -> Any:
+    if record["type"] != "model" or "extras_schema" not in node:
+        return None
+    return arguments(split(field_hints(record["cls"], None).get("__pydantic_extra__"))[0], 2)[1]
+
+
+def _sent_fields(reading: Reading, known: list[Core], fields: Fields) -> list[Core]:
+    """A dataclass's fields. pydantic passes over one that `__post_init__` sets, and lists each `InitVar`."""
+    by_name = {field["name"]: field for field in known}
+    cls: Any = fields.cls
+    return [
+        by_name.get(name) or {"type": "dataclass-field", "name": name, "schema": reading.core_of(fields.hints[name])}
+        for name in (field.name for field in dataclasses.fields(cls))
+        if name in by_name or (name in fields.hints and not name.startswith("_"))
+    ]
 
 
 def _getter(cls: type | None, name: str) -> Callable[..., Any] | None:

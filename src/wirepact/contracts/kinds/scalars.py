@@ -88,6 +88,9 @@ def read_str(reading: Reading, core: Core, hint: Any) -> Shape:
             )
     elif core.get("ascii_only"):
         schema["pattern"] = r"^[\u0000-\u007f]*$"
+    if reading.sends and any(core.get(change, config.get(f"str_{change}")) for change in ("to_lower", "to_upper")):
+        # pydantic changes the case after it has checked the pattern.
+        schema.pop("pattern", None)
     if reading.sends and _UNICODE_CLASS.search(schema.get("pattern", "")):
         # The official Python client checks results with `re`, which would fail on every call. We still check it.
         check = guarded(_matching(schema.pop("pattern")), "does not match its pattern")
@@ -96,7 +99,10 @@ def read_str(reading: Reading, core: Core, hint: Any) -> Shape:
     if reading.sends:
         return Shape(schema, {"type": "str"})
     own = without(bare(core), "pattern")
-    return Shape(schema, after(_matching(schema["pattern"]), own) if "pattern" in core else own)
+    if "pattern" in core:
+        in_its_case = own | {"to_lower": False, "to_upper": False}
+        own = {"type": "chain", "steps": [after(_matching(schema["pattern"]), in_its_case), own]}
+    return Shape(schema, own)
 
 
 def _matching(pattern: str) -> Callable[[str], str]:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from wirepact.contracts.cores import CLASSES
 from wirepact.contracts.flaws import guarded
-from wirepact.contracts.hints import class_of, return_hint
+from wirepact.contracts.hints import class_of, return_hint, testable
 from wirepact.contracts.reading import DECLARE_IT, Reading
 from wirepact.contracts.shape import Core, JsonSchema, Shape, function_name, or_null, resolved
-from wirepact.contracts.values import classes_held
+from wirepact.contracts.values import forming
 
 _SECRETS = ("pydantic.types._serialize_secret", "pydantic.types._serialize_secret_field")
 # These hand the value on to the serializer of the type that they were put on.
@@ -48,7 +49,7 @@ def read_serializer(reading: Reading, core: Core, hint: Any, declared: Shape) ->
         reading.read(serializer["return_schema"], return_hint(function)) if "return_schema" in serializer else None
     )
     if function and returned and _is_precise(returned.schema):
-        own = {"return_schema": returned.core}
+        own: Core = {"return_schema": returned.core}
     elif function and reading.scope.own_fields:
         returned, own = declared, {"return_schema": {"type": "any"}}
     else:
@@ -57,9 +58,13 @@ def read_serializer(reading: Reading, core: Core, hint: Any, declared: Shape) ->
             f"Its serializer `{getattr(function, '__qualname__', kind)}` has {problem}, so what it sends is not known.",
             f"Annotate the serializer with a precise return type, {DECLARE_IT}",
         )
-    if kind == "function-wrap":
+    function = guarded(function)
+    if kind == "function-plain":
+        # What a wrap serializer returns is encoded already.
+        function = forming(function, own["return_schema"])
+    else:
         own["schema"] = (reading.read(serializer["schema"]) if "schema" in serializer else declared).core
-    shape = _sent_by(reading, core, hint, returned, serializer | own | {"function": guarded(function)})
+    shape = _sent_by(reading, core, hint, returned, serializer | own | {"function": function})
     shape.core["metadata"]["declared"] = declared.core
     return shape
 
@@ -77,7 +82,8 @@ def _is_precise(schema: JsonSchema) -> bool:
 def _sent_by(reading: Reading, core: Core, hint: Any, returned: Shape, serializer: Core) -> Shape:
     leaf = reading.beneath(core)
     default_use = "always" if "function" in serializer else "unless-none"
-    if leaf["type"] in ("nullable", "none") and serializer.get("when_used", default_use).endswith("unless-none"):
+    may_be_none = leaf["type"] in ("nullable", "none", "any") or None in leaf.get("expected", ())
+    if may_be_none and serializer.get("when_used", default_use).endswith("unless-none"):
         returned = or_null(returned)
-    holds = classes_held(leaf["type"]) or leaf.get("cls") or class_of(hint) or object
+    holds = CLASSES.get(leaf["type"]) or testable(leaf.get("cls") or class_of(hint))
     return Shape(returned.schema, {"type": "any", "serialization": serializer, "metadata": {"holds": holds}})

@@ -1,23 +1,30 @@
 """Unions. We choose the arm ourselves: pydantic tries every one, which doubles the work at each level of a tree."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from pydantic_core import ValidationError
 
+from wirepact.contracts.arms import Arms
 from wirepact.contracts.assembly import Assembler
 from wirepact.contracts.flaws import plain_json
-from wirepact.contracts.hints import arguments, arms, class_of, split
+from wirepact.contracts.hints import class_of, present_arms, split
 from wirepact.contracts.kinds.choices import JSON_TYPES
 from wirepact.contracts.kinds.containers import read_inside
 from wirepact.contracts.reading import Reading
-from wirepact.contracts.shape import Core, JsonSchema, Shape, bare, before, encoder, resolved
-from wirepact.contracts.values import best_arm
+from wirepact.contracts.shape import Core, JsonSchema, Shape, bare, before, encoder, resolved, wrapped
+from wirepact.contracts.values import WARNINGS
 from wirepact.schema.explain import Checker
 
 ARM_LABEL = "\0arm "
 """Starts the step that a union adds to the location of an error."""
+
+# pydantic's `context` would carry this, but the user's validators and serializers see that.
+OUTCOMES: ContextVar[dict[Any, Any]] = ContextVar("outcomes")
+"""What each union has made of each object and array, while one call's arguments are decoded."""
 
 _JSON_TYPES = JSON_TYPES | {dict: "object", list: "array"}
 _NATIVE_SCALARS = ({"type": "str"}, {"type": "bool"}, {"type": "none"}, {"type": "int"})
@@ -32,7 +39,7 @@ def read_union(reading: Reading, core: Core, hint: Any) -> Shape:
 def read_tagged_union(reading: Reading, core: Core, hint: Any) -> Shape:
     # An arm with several tags is listed under each.
     choices = list({_identity(choice): choice for choice in core["choices"].values()}.values())
-    by_class = {class_of(split(arm)[0]): arm for arm in arms(hint)}
+    by_class = {class_of(split(arm)[0]): arm for arm in present_arms(hint)}
     hints = _hints(hint, len(choices))
     shapes = [
         read_inside(reading, choice, by_class.get(cls) if (cls := reading.beneath(choice).get("cls")) else arm_hint)
@@ -46,8 +53,8 @@ def read_tagged_union(reading: Reading, core: Core, hint: Any) -> Shape:
         own = bare(core) | {"choices": {tag: cores[_identity(choice)] for tag, choice in core["choices"].items()}}
         return _union_of(reading, shapes).around(own)
     # Without its tag a value could be any arm, even where the tag has a default.
-    tag = discriminator if isinstance(discriminator, str) else discriminator[-1][0]
-    return _union_of(reading, [_requiring(shape, tag) for shape in shapes])
+    names = [discriminator] if isinstance(discriminator, str) else [path[0] for path in reversed(discriminator)]
+    return _union_of(reading, [_requiring(shape, names) for shape in shapes])
 
 
 def _identity(choice: Core) -> Any:
@@ -55,54 +62,71 @@ def _identity(choice: Core) -> Any:
 
 
 def _hints(hint: Any, count: int) -> tuple[Any, ...]:
-    return arguments(hint if len(arms(hint)) > 1 else None, count)
+    hints = present_arms(hint)
+    return hints if len(hints) == count > 1 else (None,) * count
 
 
-def _requiring(shape: Shape, tag: str) -> Shape:
-    return shape if tag in resolved(shape.schema).get("required", ()) else shape.saying(required=[tag])
+def _requiring(shape: Shape, names: list[str]) -> Shape:
+    """`names` are the tag's alias, if it has one, and its own name."""
+    body = resolved(shape.schema)
+    if body.keys() == {"anyOf"} and "$ref" not in shape.schema:
+        return Shape({"anyOf": [_requiring(Shape(arm, {}), names).schema for arm in body["anyOf"]]}, shape.core)
+    tag = next((name for name in names if name in body.get("properties", ())), names[0])
+    required = shape.schema.get("required", [])
+    return shape if tag in (*required, *body.get("required", ())) else shape.saying(required=[*required, tag])
 
 
 def _union_of(reading: Reading, shapes: list[Shape]) -> Shape:
-    choices: list[JsonSchema] = []
-    for shape in shapes:
-        flat = shape.schema["anyOf"] if shape.schema.keys() == {"anyOf"} else [shape.schema]
-        choices += [choice for choice in flat if choice not in choices]
+    flat = (shape.schema["anyOf"] if shape.schema.keys() == {"anyOf"} else [shape.schema] for shape in shapes)
+    choices = _distinct(choice for choices in flat for choice in choices)
     schema = {} if {} in choices else choices[0] if len(choices) == 1 else {"anyOf": choices}
     cores = [shape.core for shape in shapes]
-    if all(core in _NATIVE_SCALARS for core in cores):
-        return Shape(schema, {"type": "union", "choices": cores, "metadata": {"arms": cores}})
+    own_arms = Arms(cores)
+    # Beside `int`, pydantic would read 1.0 as True.
+    if all(core in _NATIVE_SCALARS for core in cores) and (reading.sends or {"type": "bool"} not in cores):
+        return Shape(schema, {"type": "union", "choices": cores, "metadata": {"arms": own_arms}})
     if reading.sends:
-        own = encoder(object, _encoding(cores, [reading.compiler(core) for core in cores]), info_arg=True)
-        return Shape(schema, own | {"metadata": {"arms": cores}})
+        own = encoder(object, _encoding(own_arms, [reading.compiler(core) for core in cores]))
+        return Shape(schema, own | {"metadata": {"arms": own_arms}})
     labelled = {f"{ARM_LABEL}{index}": before(_value_of, core) for index, core in enumerate(cores)}
     dispatch = {"type": "tagged-union", "choices": labelled, "discriminator": _label_of}
-    function = {"type": "with-info", "function": _Decoder([shape.schema for shape in shapes]).decode}
-    return Shape(schema, {"type": "function-wrap", "function": function, "schema": dispatch})
+    return Shape(schema, wrapped(_Decoder([shape.schema for shape in shapes]).decode, dispatch), _spelling(shapes))
 
 
-def _encoding(cores: list[Core], serializers: list[Callable[[], Any]]) -> Callable[[Any, Any], Any]:
-    by_class = {core["cls"]: index for index, core in reversed(list(enumerate(cores))) if core["type"] == "model"}
+def _spelling(shapes: list[Shape]) -> Callable[[Any], Any] | None:
+    """A default has a known wire form only where the arms agree on it."""
+
+    def spell(value: Any) -> Any:
+        first, *others = [shape.spelt(value) for shape in shapes]
+        return first if all(other == first for other in others) else math.nan
+
+    return spell if any(shape.spell for shape in shapes) else None
+
+
+def _distinct(schemas: Iterable[JsonSchema]) -> list[JsonSchema]:
+    by_type: dict[Any, list[JsonSchema]] = {}
+    distinct = []
+    for schema in schemas:
+        if schema not in (alike := by_type.setdefault(schema.get("$ref"), [])):
+            alike.append(schema)
+            distinct.append(schema)
+    return distinct
+
+
+def _encoding(own_arms: Arms, serializers: list[Callable[[], Any]]) -> Callable[[Any], Any]:
+    cores = own_arms.cores
     # Then the schema cannot hold an integer to the range that JavaScript keeps exactly.
     takes_any_number = any(core["type"] == "float" for core in cores)
 
-    def encode(value: Any, info: Any) -> Any:
-        index = by_class.get(type(value))
-        if index is None:
-            index = best_arm(cores, value)
-            if index is None:
-                return plain_json(value) if info.context["warnings"] is False else _refuse_for_now()
-            if hasattr(value, "__pydantic_core_schema__") or hasattr(value, "__dataclass_fields__"):
-                by_class[type(value)] = index
-            elif takes_any_number and cores[index]["type"] == "int":
-                return plain_json(value)
-        serializer = serializers[index]()
-        return serializer.to_python(value, mode="json", by_alias=True, context=info.context, **info.context)
+    def encode(value: Any) -> Any:
+        index, warnings = own_arms.choose(value), WARNINGS.get()
+        if index is None and warnings:
+            raise TypeError("no arm of the union holds this value")
+        if index is None or (takes_any_number and cores[index]["type"] == "int"):
+            return plain_json(value)
+        return serializers[index]().to_python(value, mode="json", by_alias=True, warnings=warnings)
 
     return encode
-
-
-def _refuse_for_now() -> None:
-    raise TypeError("no arm of the union holds this value")
 
 
 class _Choice(NamedTuple):
@@ -127,12 +151,12 @@ class _Arm:
         body = resolved(schema)
         self.type = body.get("type")
         self.keys = body.get("properties", {}).keys()
-        self._tags = {key: field["const"] for key, field in body.get("properties", {}).items() if "const" in field}
+        self.tags = {key: field["const"] for key, field in body.get("properties", {}).items() if "const" in field}
 
     def may_admit(self, value: Any, kind: str | None) -> bool:
         if self.type not in (None, kind) and {self.type, kind} != {"integer", "number"}:
             return False
-        return not self._tags or all(value.get(key, tag) == tag for key, tag in self._tags.items())
+        return not self.tags or all(value.get(key, tag) == tag for key, tag in self.tags.items())
 
     @cached_property
     def checker(self) -> Checker:
@@ -149,9 +173,21 @@ class _Decoder:
     def _arms(self) -> list[_Arm]:
         return [_Arm(index, schema) for index, schema in enumerate(self._schemas)]
 
+    @cached_property
+    def _by_tag(self) -> tuple[str | None, dict[Any, list[_Arm]]]:
+        """A key that is a constant string in every arm, and the arms for each."""
+        keys = (key for key in self._arms[0].tags if all(isinstance(arm.tags.get(key), str) for arm in self._arms))
+        groups: dict[Any, list[_Arm]] = {}
+        if (key := next(keys, None)) is not None:
+            for arm in self._arms:
+                groups.setdefault(arm.tags[key], []).append(arm)
+        return key, groups
+
     def _candidates(self, value: Any) -> list[_Arm]:
-        kind = _JSON_TYPES.get(type(value))
-        candidates = [arm for arm in self._arms if arm.may_admit(value, kind)]
+        kind, (key, groups) = _JSON_TYPES.get(type(value)), self._by_tag
+        tag = value.get(key) if kind == "object" else None
+        arms = groups.get(tag, self._arms) if isinstance(tag, str) else self._arms
+        candidates = [arm for arm in arms if arm.may_admit(value, kind)]
         if len(candidates) > 1:
             candidates = [arm for arm in candidates if arm.checker.is_valid(value)]
             keys = value.keys() if kind == "object" else frozenset()
@@ -159,9 +195,9 @@ class _Decoder:
         # None admits it when one of the user's validators has already turned it into something else.
         return candidates or self._arms
 
-    def decode(self, value: Any, validate: Callable[[_Choice], Any], info: Any) -> Any:
+    def decode(self, value: Any, validate: Callable[[_Choice], Any]) -> Any:
         # When an enclosing arm fails and the next is tried, what lies inside is not worked out again.
-        outcomes = info.context if isinstance(value, dict | list) and isinstance(info.context, dict) else {}
+        outcomes = OUTCOMES.get({}) if isinstance(value, dict | list) else {}
         if (self, id(value)) not in outcomes:
             outcomes[self, id(value)] = (value, *self._attempt(value, validate))
         _, decoded, error = outcomes[self, id(value)]

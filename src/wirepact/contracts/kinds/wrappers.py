@@ -2,12 +2,26 @@
 
 from typing import Any
 
-from pydantic_core import MISSING
-
 from wirepact.contracts.hints import class_of, without_none
 from wirepact.contracts.kinds.serializers import forwarded_type
 from wirepact.contracts.reading import DECLARE_IT, Reading
-from wirepact.contracts.shape import REFUSAL_KEY, Core, Definition, Named, Shape, bare, or_null, resolved, without
+from wirepact.contracts.shape import (
+    REFUSAL_KEY,
+    Core,
+    Definition,
+    Named,
+    Shape,
+    bare,
+    or_null,
+    resolved,
+    without,
+    wrapped,
+)
+
+_FIXES = {
+    "typed-dict-version": "Import TypedDict from typing_extensions.",
+    "undefined-annotation": "Define or import that name in the module, outside any `if TYPE_CHECKING`.",
+}
 
 
 def read_wrapper(reading: Reading, core: Core, hint: Any) -> Shape:
@@ -27,7 +41,7 @@ def read_nullable(reading: Reading, core: Core, hint: Any) -> Shape:
 def read_missing(reading: Reading, core: Core, hint: Any) -> Shape:
     if "schema" not in core:
         return reading.refuse("MISSING alone has no value to carry.", "Write T | MISSING.")
-    return reading.read(core["schema"], without_none(hint, MISSING))
+    return reading.read(core["schema"], without_none(hint))
 
 
 def read_lax(reading: Reading, core: Core, hint: Any) -> Shape:
@@ -43,8 +57,7 @@ def read_json_branch(reading: Reading, core: Core, hint: Any) -> Shape:
     def keep_instances(value: Any, validate: Any) -> Any:
         return value if type(value) is cls else validate(value)
 
-    function = {"type": "no-info", "function": keep_instances}
-    return shape.around({"type": "function-wrap", "function": function, "schema": shape.core})
+    return shape.around(wrapped(keep_instances, shape.core))
 
 
 def read_json_text(reading: Reading, core: Core, hint: Any) -> Shape:
@@ -91,6 +104,13 @@ def read_unknown(reading: Reading, core: Core, hint: Any) -> Shape:
     varies = core["type"] in ("fraction", "complex")
     problem = "has a JSON form that depends on its value" if varies else "has no JSON form"
     return reading.refuse(f"{_name(core, hint)} {problem}.", DECLARE_IT[0].upper() + DECLARE_IT[1:])
+
+
+def read_invalid(reading: Reading, core: Core, hint: Any) -> Shape:
+    error = core["metadata"]["error"]
+    cause = str(error).partition("\n")[0]
+    fix = _FIXES.get(getattr(error, "code", ""), "Mend the type, so that pydantic's TypeAdapter takes it.")
+    return reading.refuse(f"pydantic cannot build it: {cause}", fix)
 
 
 def _name(core: Core, hint: Any) -> str:
