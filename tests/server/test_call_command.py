@@ -49,3 +49,8 @@ def test_a_failure_goes_to_stderr(call, arguments, code, message):
     done = call(*arguments)
     assert (done.exit_code, done.stdout) == (code, "")
     assert message in done.stderr
+
+
+def test_an_exceptions_message_is_shown_to_the_caller(call, caplog):
+    assert call("parcel", '{"case": "crash"}').exit_code == 1
+    assert "KeyError: 'S3CRET'" in caplog.text

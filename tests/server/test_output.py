@@ -158,7 +158,13 @@ def test_a_result_that_cannot_be_encoded_fails_alone(failure, caplog, case):
 
 
 @pytest.mark.parametrize(
-    ("case", "logged"), [("crash", "KeyError"), ("ledger", "OSError: cannot open /srv/ledger"), ("exit", "SystemExit")]
+    ("case", "logged"),
+    [
+        ("crash", "KeyError"),
+        ("ledger", "OSError: cannot open /srv/ledger"),
+        ("exit", "SystemExit"),
+        ("misbuilt", "ValidationError for Parcel: missing ref, int_parsing"),
+    ],
 )
 def test_an_exception_is_logged_without_values_and_gives_a_plain_failure(failure, caplog, case, logged):
     assert failure("parcel", case) == "Tool parcel failed with an internal error."

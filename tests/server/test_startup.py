@@ -118,6 +118,13 @@ def test_any_callable_can_be_a_handler(make_server, contracts):
     assert results == [3, True, ">AA"]
 
 
+def test_a_handler_that_returns_a_contract_type_needs_an_output_in_the_manifest(make_server, contracts):
+    def loose(args) -> Result[contracts.Parcel] | None: ...
+
+    [finding] = problems(make_server({"loose": loose}))
+    assert 'output = "Parcel"' in finding.help
+
+
 def test_an_annotation_that_cannot_be_read(make_server):
     def word(args: "Nowhere"): ...  # noqa: F821
 
@@ -204,7 +211,7 @@ def test_an_installed_server_needs_no_manifest_or_source_and_still_checks(tiny):
     (tiny / "wirepact.toml").write_text(MANIFEST.replace("Greet.", "Changed since."))
     with importable(installed, "tiny"):
         server = import_module("tiny.server").server
-        assert call_tool(server, "greet", {"name": "Ada"}).structured_content == "Ada"
+        assert call_tool(server, "greet", {"name": "Ada"}).content[0].text == "Ada"
         assert call_tool(server, "greet", {"name": 1}).is_error
 
 

@@ -27,6 +27,7 @@ SUCCESSES = [
     ("stock", "empty", {}, [JSON]),
     ("loose", "object", {"a": None}, [JSON]),
     ("loose", "list", [1], [JSON]),
+    ("loose", "prose", ABSENT, [AWKWARD]),
     ("loose", "none", ABSENT, []),
     ("loose", "image", ABSENT, [IMAGE]),
 ]

@@ -37,7 +37,9 @@ def call_project_tool(manifest: Manifest, name: str, arguments: dict[str, Any]) 
 def _client(manifest: Manifest) -> AbstractAsyncContextManager[Client]:
     # The result is shown as it came. Judging it is the work of `wirepact test`.
     if manifest.source is None:
-        return connected_client(load_server(manifest), validate_tool_results=False)
+        server = load_server(manifest)
+        server.settings.debug = True  # The log goes to whoever typed the arguments.
+        return connected_client(server, validate_tool_results=False)
     from wirepact.sources import connect_adopted
 
     return connect_adopted(manifest, validate_tool_results=False)

@@ -8,6 +8,7 @@ from typing import Any
 from anyio import CapacityLimiter, to_thread
 from mcp import MCPError
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError, UnexpectedResourceError, UnexpectedToolError
+from mcp.server.mcpserver.server import Settings
 from mcp.types import InputRequiredResult
 
 from wirepact.contracts.codec import ContractBreach, ToolCodec
@@ -25,12 +26,12 @@ MAX_THREADS_PER_TOOL = 256
 class ContractTool:
     """A tool of the catalog, with its handler."""
 
-    def __init__(self, definition: dict[str, Any], codec: ToolCodec, handler: Handler, *, debug: bool) -> None:
+    def __init__(self, definition: dict[str, Any], codec: ToolCodec, handler: Handler, settings: Settings[Any]) -> None:
         self.definition = definition
         self._name: str = definition["name"]
         self._codec = codec
         self._handler = handler
-        self._debug = debug
+        self._settings = settings
         # Its own, so that a slow tool cannot use up the threads of the others.
         self._threads = CapacityLimiter(MAX_THREADS_PER_TOOL)
 
@@ -58,7 +59,7 @@ class ContractTool:
         except (Exception, SystemExit) as error:
             if isinstance(error, ToolError | ResourceError) and not isinstance(error, _SDK_CRASHES):
                 return error_reply(str(error))
-            log_crash(self._name, error, with_values=self._debug)
+            log_crash(self._name, error, with_values=self._settings.debug)
             return error_reply(f"Tool {self._name} failed with an internal error.")
         return self._reply(returned, outbox)
 
@@ -70,7 +71,7 @@ class ContractTool:
             logger.error("Tool %r returned a result that breaks its output schema:%s", self._name, problems)
             cause = f"breaks its output schema:{problems}"
         except Exception as error:
-            log_crash(self._name, error, with_values=self._debug)
+            log_crash(self._name, error, with_values=self._settings.debug)
             cause = "cannot be encoded."
         return error_reply(
             f"Tool {self._name} did run, so do not call it again to repeat its effect. "

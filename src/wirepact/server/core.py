@@ -2,6 +2,7 @@
 
 import gc
 import json
+import logging
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
@@ -67,6 +68,9 @@ class Server(MCPServer[_Lifespan]):
         if options.get("subscriptions") is None:
             options["subscriptions"] = InMemorySubscriptionBus()
         self._bus = InMemorySubscriptionBus() if options["subscriptions"] is False else options["subscriptions"]
+        if level := options.get("log_level", "INFO"):
+            # Ahead of the SDK, which would take Rich where it is installed, and fold a traceback into a narrow column.
+            logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
         super().__init__(**identity | options, extensions=extensions)
 
         self._sdk_middleware = list(self.middleware)
@@ -91,8 +95,7 @@ class Server(MCPServer[_Lifespan]):
     def check(self) -> None:
         """Raise WirepactError with every reason why the server must not start. Each way of starting calls this."""
         if self._ready is None:
-            sdk_tools, debug = self._sdk_tools(), self.settings.debug
-            tools = contract_tools(self.contracts, self._stored, self._handlers, sdk_tools, debug=debug)
+            tools = contract_tools(self.contracts, self._stored, self._handlers, self._sdk_tools(), self.settings)
             schemas = {name: tool.definition["inputSchema"] for name, tool in tools.items()}
             self._header_schemas = {name: held for name, held in schemas.items() if "x-mcp-header" in json.dumps(held)}
             self._ready = tools

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from inspect import Parameter, Signature
 from types import ModuleType
-from typing import Any
+from typing import Any, get_args
 
 from mcp.server.mcpserver import Context, Resolve
 from mcp.server.mcpserver.exceptions import InvalidSignature
@@ -45,7 +45,7 @@ class Handler:
         self.is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
         try:
             self._read(_signature(function, package), codec)
-            problems = list(self._disagreements(codec))
+            problems = list(self._disagreements(codec, package))
         except InvalidSignature as error:
             problems = [(f"{error}.", "Mend the handler's signature.")]
         if problems:
@@ -90,7 +90,7 @@ class Handler:
             names = {*self._fields, self._input.name} if self._input else set()
             self._plans = build_resolver_plans(self._resolved, names)
 
-    def _disagreements(self, codec: ToolCodec) -> Iterator[tuple[str, str]]:
+    def _disagreements(self, codec: ToolCodec, package: ModuleType) -> Iterator[tuple[str, str]]:
         takes = codec.input_type
         if takes is not ABSENT and self._input is None:
             yield "The handler has no parameter for the tool's input.", f"Add `args: {type_name(takes)}`."
@@ -103,7 +103,13 @@ class Handler:
                 "Remove it, or annotate it as the SDK's Context or with Resolve(...).",
             )
         returns = _or_any(self._signature.return_annotation)
-        if codec.output_type is not ABSENT and not returns_only(returns, codec.output_type):
+        if codec.output_type is ABSENT:
+            if held := _contract_type_in(returns, package):
+                yield (
+                    f"The handler returns {type_name(returns)}, but the manifest gives the tool no output to check.",
+                    f'Add an output to the tool, such as output = "{held}", and run `wirepact generate`.',
+                )
+        elif not returns_only(returns, codec.output_type):
             yield _mismatch("returns", returns, "output", codec.output_type)
 
 
@@ -112,6 +118,14 @@ def _mismatch(verb: str, given: Any, side: str, declared: Any) -> tuple[str, str
         f"The handler {verb} {type_name(given)}, but the manifest's {side} is {type_name(declared)}.",
         f"Annotate it with the contracts package's {type_name(declared)}, or change `{side}` in the manifest.",
     )
+
+
+def _contract_type_in(annotation: Any, package: ModuleType) -> str | None:
+    """The name of a type in the annotation that the project itself defines and the contracts package has."""
+    name, home = getattr(annotation, "__name__", ""), str(getattr(annotation, "__module__", ""))
+    if getattr(package, name, None) is annotation and home.partition(".")[0] == package.__name__.partition(".")[0]:
+        return name
+    return next(filter(None, (_contract_type_in(inner, package) for inner in get_args(annotation))), None)
 
 
 def _signature(function: Callable[..., Any], package: ModuleType) -> Signature:

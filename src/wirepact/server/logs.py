@@ -7,6 +7,8 @@ from itertools import takewhile
 from pathlib import Path
 from traceback import extract_tb, walk_tb
 
+from pydantic_core import ErrorDetails, ValidationError
+
 logger = logging.getLogger("wirepact.server")
 
 _OUR_FOLDER = str(Path(__file__).parent)
@@ -45,7 +47,14 @@ def _safe_message(error: BaseException) -> str:
     """The message where it cannot hold a value: it is a literal in the code that raised it, or the system's."""
     if isinstance(error, OSError) and isinstance(error.errno, int):
         return f": {os.strerror(error.errno)}"
+    if isinstance(error, ValidationError):
+        return f" for {error.title}: {', '.join(map(_field_and_kind, error.errors()[:_MAX_FRAMES]))}"
     literals = (held for frame, _ in walk_tb(error.__traceback__) for held in frame.f_code.co_consts)
     if len(error.args) == 1 and isinstance(error.args[0], str) and any(held is error.args[0] for held in literals):
         return f": {error.args[0]}"
     return " (its message may hold values, and is logged only with debug=True)" if error.args else ""
+
+
+def _field_and_kind(detail: ErrorDetails) -> str:
+    # Only a missing field's name is sure to be declared: any other part of the path may be a key in the data.
+    return f"missing {detail['loc'][-1]}" if detail["type"] == "missing" and detail["loc"] else detail["type"]

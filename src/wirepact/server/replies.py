@@ -38,6 +38,8 @@ def reply_for(returned: Any, codec: ToolCodec, outbox: Outbox | None) -> Reply:
     if codec.output_type is ABSENT:
         if returned is None:
             return _reply([])
+        if isinstance(returned, str):
+            return _of_result(Result(text=returned), codec, outbox)
         if isinstance(returned, Image | Audio | ContentBlock):
             return _of_result(Result(content=[returned]), codec, outbox)
     value, copy = _value_and_copy(codec.encode(returned), outbox)

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
+from mcp.server.mcpserver.server import Settings
+
 from wirepact.catalog import Catalog
 from wirepact.contracts.codec import load_codecs
 from wirepact.errors import WirepactError
@@ -23,8 +25,7 @@ def contract_tools(
     stored: Catalog | None,
     handlers: Sequence[Registration],
     sdk_tools: Sequence[dict[str, Any]],
-    *,
-    debug: bool,
+    settings: Settings[Any],
 ) -> dict[str, ContractTool]:
     """The catalog's tools, ready to call. `sdk_tools` are the definitions of those added in the SDK's way."""
     findings: list[Finding] = []
@@ -43,7 +44,7 @@ def contract_tools(
             with _collecting(findings):
                 if name in definitions:
                     handler = Handler(name, function, codecs[name], package)
-                    tools[name] = ContractTool(definitions[name], codecs[name], handler, debug=debug)
+                    tools[name] = ContractTool(definitions[name], codecs[name], handler, settings)
     if findings:
         raise WirepactError(*findings)
     return {name: tools[name] for name in definitions}

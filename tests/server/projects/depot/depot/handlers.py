@@ -66,6 +66,7 @@ CASES = {
         "crash": lambda: {}["s3cret".upper()],
         "ledger": no_ledger,
         "exit": sys.exit,
+        "misbuilt": lambda: Parcel(weight="s3cret".upper()),
     },
     "reading": {
         "plain": Reading,
@@ -87,6 +88,7 @@ CASES = {
     "loose": {
         "object": lambda: {"a": None},
         "list": lambda: [1],
+        "prose": lambda: AWKWARD,
         "none": lambda: None,
         "image": lambda: Image(data=b"png", format="png"),
     },
