@@ -28,7 +28,7 @@ class NamedType(TypedDict):
     description: NotRequired[str]
     """The type's own documentation; where it is inlined, a field's may have replaced it."""
     schema: NotRequired[dict[str, Any]]
-    """Present when no tool reaches the type. Where its `title` is another name, this one is an alias."""
+    """Present when no other schema holds the type. Where its `title` is another name, this one is an alias."""
 
 
 class Extras(TypedDict, total=False):

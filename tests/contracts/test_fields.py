@@ -232,19 +232,44 @@ def test_a_generic_bases_arguments_type_the_fields_that_it_hands_down(build, dec
     assert properties["many"] == {"type": "array", "items": properties["one"], "maxItems": 2}
 
 
+DERIVED = """
+    @dataclass
+    class M:
+        n: int
+        note: OmitEmpty[str]
+        step: InitVar[int] = 2
+        total: AsString[int] = field(init=False{})
+        token: Annotated[str, Field(exclude=True)] = field(init=False)
+        _cache: int = field(init=False)
+        def __post_init__(self, step):
+            self.total, self.token, self._cache = self.n + step, "hunter2", 0
+"""
+
+
 def test_a_dataclass_sends_what_post_init_sets(build):
+    tool = build(DERIVED.format(", default=0"), input="M", output="M")
+    assert list(tool.input["properties"]) == ["n", "note", "step"]
+    assert tool.encode("M(1, '')") == tool.encode({"n": 1, "total": 3}) == {"n": 1, "total": "3"}
+
+
+def test_a_field_that_pydantic_would_pass_over_is_refused(build):
+    [refusal] = build.refusals(DERIVED.format(""), output="M")
+    assert (refusal.line, refusal.message.partition(",")[0]) == (7, "M.total: It has init=False and no default")
+
+
+def test_an_inherited_field_keeps_its_markers_and_may_name_its_own_class(build):
     source = """
         @dataclass
-        class M:
-            n: int
-            step: InitVar[int] = 2
-            total: AsString[int] = field(init=False)
-            def __post_init__(self, step):
-                self.total = self.n + step
+        class Node(Generic[T]):
+            kids: Annotated[list[T] | None, Field(max_length=1)]
+            label: Annotated[T, WireAs(str, encode=repr, decode=str)]
+        @dataclass
+        class M(Node["M"]): ...
+        __all__ = ["M"]
     """
-    tool = build(source, input="M", output="M")
-    assert list(tool.input["properties"]) == ["n", "step"]
-    assert tool.encode("M(1)") == tool.encode({"n": 1, "total": 3}) == {"n": 1, "total": "3"}
+    properties = build(source, input="M").input["properties"]
+    kids = properties["kids"]["anyOf"][0]
+    assert (kids["maxItems"], kids["items"]["$ref"][-2:], properties["label"]) == (1, ".M", {"type": "string"})
 
 
 def test_a_name_out_of_reach_does_not_cost_other_fields_their_markers(build):

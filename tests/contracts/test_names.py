@@ -155,3 +155,10 @@ def test_neither_a_callable_nor_a_name_that_pydantic_adds_is_declared(build):
 def test_a_field_that_is_gone_is_located_at_its_own_class(build):
     tool = build("class Item(BaseModel): ...\nclass M(BaseModel):\n    items: list[Item]", output="M")
     assert tool.derived.locate("t", ("outputSchema", "properties", "items", "items", "properties", "gone"))[1] == 2
+
+
+def test_a_chain_of_exported_types_is_stated_once(build):
+    links = "".join(f"class Link{n + 1}(BaseModel):\n    next: Link{n}\n" for n in range(3))
+    catalog = build(f"class Link0(BaseModel): ...\n{links}").catalog
+    assert [name for name, named in catalog.extras["types"].items() if "schema" in named] == ["Link3"]
+    assert all(f"export type Link{n} =" in render_typescript(catalog) for n in range(4))

@@ -109,7 +109,7 @@ def alias_value(hint: Any) -> Any:
     if not is_type_alias(hint):
         return hint.__supertype__
     alias = get_origin(hint) or hint
-    value = _evaluated(SimpleNamespace(__annotations__={"value": alias.__value__}), alias.__module__).get("value")
+    value = _resolved(alias.__value__, alias.__module__)
     return _substituted(value, dict(zip(alias.__type_params__, get_args(hint), strict=False)))
 
 
@@ -119,11 +119,21 @@ def field_hints(cls: type, hint: Any) -> dict[str, Any]:
     hints = _evaluated(cls, None)
     for base in vars(cls).get("__orig_bases__", cls.__bases__):
         if _has_generic_lineage(origin := get_origin(base) or base):
-            of_base = _evaluated(origin, None)
-            for name, inherited in field_hints(origin, _substituted(base, given)).items():
-                if hints.get(name) == of_base[name] != inherited:
+            as_written = _evaluated(origin, None)
+            for name, inherited in field_hints(origin, _substituted(_resolved(base, cls.__module__), given)).items():
+                if name in hints and _is_open(as_written[name]) and not _is_redeclared(name, cls, origin):
                     hints[name] = Inherited(*split(inherited))
     return {name: _substituted(annotation, given) for name, annotation in hints.items()}
+
+
+def _is_open(hint: Any) -> bool:
+    """Whether it has type variables."""
+    return isinstance(hint, TypeVar) or (not isinstance(hint, type) and bool(getattr(hint, "__parameters__", ())))
+
+
+def _is_redeclared(name: str, cls: type, base: type) -> bool:
+    own, inherited = (getattr(holder, "__dataclass_fields__", {}).get(name) for holder in (cls, base))
+    return own is not inherited
 
 
 def _has_generic_lineage(cls: Any) -> bool:
@@ -133,6 +143,11 @@ def _has_generic_lineage(cls: Any) -> bool:
 def return_hint(function: Any) -> Any:
     """A function's return annotation."""
     return _evaluated(function, None).get("return")
+
+
+def _resolved(hint: Any, module: str) -> Any:
+    """The hint with the types that its strings name."""
+    return _evaluated(SimpleNamespace(__annotations__={"hint": hint}), module).get("hint")
 
 
 def _evaluated(annotated: Any, module: str | None) -> dict[str, Any]:
@@ -158,5 +173,6 @@ class _Unknown:
 def _substituted(hint: Any, given: dict[Any, Any]) -> Any:
     if isinstance(hint, TypeVar):
         return given.get(hint, hint)
-    parameters = () if isinstance(hint, type) or not given else getattr(hint, "__parameters__", ())
-    return hint[tuple(given.get(parameter, parameter) for parameter in parameters)] if parameters else hint
+    if not given or not _is_open(hint):
+        return hint
+    return hint[tuple(given.get(parameter, parameter) for parameter in hint.__parameters__)]

@@ -71,7 +71,7 @@ class Reader(Reading):
         if len(core) == 1 and isinstance(hint, type) and hint in _PLAIN_CLASSES and not self.wire_shapes:
             return self._kind(core, hint)
         hint, notes = split(hint)
-        if not self.scope.may_omit and any(isinstance(note, OmitEmptyMarker) for note in notes):
+        if notes and not self.scope.may_omit and any(isinstance(note, OmitEmptyMarker) for note in notes):
             return self.refuse(
                 "OmitEmpty stands where there is no field to leave out.",
                 "Put it around the field's whole type, as in OmitEmpty[list[str]].",

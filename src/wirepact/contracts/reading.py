@@ -75,6 +75,7 @@ class Reading(ABC):
         self.sources = sources
         self.wire_shapes = wire_shapes
         self.scope = _outermost()
+        self.has_met_secret = False
         self.definitions: dict[Hashable, Definition] = {}
         self.pydantic_definitions: dict[str, Core] = {}
         self.last_definitions: list[Core] = []
@@ -116,6 +117,7 @@ class Reading(ABC):
 
     def refuse(self, message: str, fix: str, *, is_about_secret: bool = False) -> Shape:
         """A shape that stands for a refusal. It is reported if it ends up in a tool's schema."""
+        self.has_met_secret |= is_about_secret
         definition, key = self.scope.definition, self.scope.wire_key
         field = ".".join(filter(None, (definition.named.qualname, self.scope.field)))
         place: Place | None = (definition.field_places[key]() if key else None) or definition.place()

@@ -15,7 +15,7 @@ from wirepact.contracts.hints import class_of, is_named_alias
 from wirepact.contracts.keywords import as_json
 from wirepact.contracts.naming import choose_names, definition_key, exported_names, named_alias, named_class
 from wirepact.contracts.package import Contracts
-from wirepact.contracts.shape import REFUSAL_KEY, Definition, JsonSchema, Named, Refusal
+from wirepact.contracts.shape import REFUSAL_KEY, Definition, JsonSchema, Named, Refusal, resolved
 from wirepact.contracts.syntax import Place
 from wirepact.findings import Finding
 from wirepact.schema.validator import validator_for
@@ -41,6 +41,7 @@ class Schemas:
         outputs = [root for root, (_, sends) in zip(roots, bound, strict=True) if sends]
         self._in_outputs = {definition.named for definition in self._definitions_in(outputs)}
         self._spare = {name: self._spare_shape(name) for name in contracts.types if self._is_spare(name)}
+        self._carried = self._carried_by_others()
         self._definitions = self._definitions_in([*roots, *self._spare.values()])
         named = {definition.named for definition in self._definitions}
         exported = {name: identity if identity in named else None for name, identity in self._identities.items()}
@@ -62,6 +63,8 @@ class Schemas:
             types[name] = NamedType()
             if doc := docs[name] if name in docs else self._alias_doc(name):
                 types[name]["description"] = doc
+            if name in self._carried:
+                continue
             if name in self._spare:
                 types[name]["schema"] = self._assembled(name, self._spare[name], None, None)
             elif name not in docs and self._identities[name] in self._names:
@@ -98,12 +101,27 @@ class Schemas:
             return False
         return holds_data(value) or self._contracts.readers[True].declared_for(class_of(value)) is not None
 
+    def _carried_by_others(self) -> set[str]:
+        """The spare types that another's schema holds whole. Stating each again would square a chain's size."""
+        inner = set(self._definitions_in([resolved(root) for root in self._spare.values()]))
+        carried: set[str] = set()
+        covered: set[Definition] = set()
+        for name, root in sorted(self._spare.items(), key=lambda item: (item[1].get("$ref") in inner, item[0])):
+            definition = root.get("$ref")
+            if len(root) == 1 and definition in covered and self._first_names.get(definition.named) == name:
+                carried.add(name)
+            else:
+                covered.update(self._definitions_in([root]))
+        return carried
+
     def _spare_shape(self, name: str) -> JsonSchema:
         """The output shape, unless the type is for inputs alone, as one with a secret is."""
         sent = self._contracts.shape(name, sends=True).schema
         parts = {definition.named for definition in references_in(sent)}
         if parts and parts <= self._in_tools and parts.isdisjoint(self._in_outputs):
             return self._contracts.shape(name, sends=False).schema
+        if not self._contracts.readers[True].has_met_secret:
+            return sent
         schema = self._assembler.assemble(sent)
         if self._assembler.met_refusal and all(refusal.is_about_secret for _, refusal in _refusals_in(schema)):
             return self._contracts.shape(name, sends=False).schema
@@ -147,6 +165,9 @@ class Schemas:
         try:
             value = as_json(default())
         except (TypeError, ValueError):
+            return
+        if value is None and {"type": "null"} in field.get("anyOf", ()) and field.keys() <= {"anyOf", "description"}:
+            field["default"] = None
             return
         schema = self._assembler.assemble({key: item for key, item in field.items() if key != "description"})
         if not self._assembler.met_refusal and _is_fit_default(to_json([schema, value])):

@@ -121,7 +121,10 @@ def encoder(holds: Any, function: Callable[..., Any], **options: Any) -> Core:
 
 
 def without(core: Core, *keys: str) -> Core:
-    return {key: value for key, value in core.items() if key not in keys}
+    rest = core.copy()
+    for key in keys:
+        rest.pop(key, None)
+    return rest
 
 
 def bare(core: Core) -> Core:

@@ -212,7 +212,6 @@ class _Record:
 
     def _from_dict(self, given: Mapping[str, Any]) -> Any:
         values: dict[str, Any] = {}
-        is_whole = True
         for name, key, form, make_default, is_required in self._fields:
             try:
                 if key in given or name in given:
@@ -220,16 +219,11 @@ class _Record:
                 elif make_default:
                     values[name] = form(_called(make_default, values, "is missing, and its default_factory"))
                 elif is_required:
-                    is_whole = False
+                    raise Misfit("is required")
             except Misfit as misfit:
                 raise misfit.under(key) from None
         if self._core["type"] == "typed-dict":
             return values | (self._extras_in(given) or {})
-        if not is_whole:
-            # No record can be built of it. The check will name the fields that are missing.
-            return {
-                field.key: values[field.name] for field in self._fields if field.is_required and field.name in values
-            }
         record = object.__new__(self._core["cls"])
         if self._core["type"] == "model":
             _fill_model(record, values, self._extras_in(given))

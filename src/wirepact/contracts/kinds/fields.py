@@ -9,9 +9,10 @@ from typing import Any
 from pydantic_core import MISSING
 
 from wirepact.contracts.defaults import NOT_PUBLISHED, publishable_default
-from wirepact.contracts.hints import Inherited
+from wirepact.contracts.hints import Inherited, without_none
 from wirepact.contracts.keywords import with_keywords
 from wirepact.contracts.kinds.omit_empty import emptiness_of, has_omit_empty
+from wirepact.contracts.markers import WIRE_AS_KEY
 from wirepact.contracts.reading import Reading
 from wirepact.contracts.shape import VALIDATOR_WRAPPERS, Core, JsonSchema, Shape, encoder, without
 from wirepact.contracts.syntax import Attribute, Place
@@ -57,8 +58,19 @@ class Fields:
         alias = ("alias" if is_computed else "serialization_alias") if self.reading.sends else "validation_alias"
         if is_computed and shape.core["type"] not in _NUMBERS:
             shape = shape.around(encoder(object, forming(lambda value: value, shape.core), return_schema=shape.core))
-        notes = {"is_required": is_required, **_default_maker(field[slot])} if self.reading.sends else {}
-        return without(field, *_ALIASES) | {slot: shape.core, alias: key or name, "metadata": notes, **own}
+        notes = {"is_required": is_required, **own.get("metadata", {}), **_default_maker(field[slot])}
+        return without(field, *_ALIASES) | {slot: shape.core, alias: key or name, **own, "metadata": notes}
+
+    def refuse(self, name: str, message: str, fix: str) -> None:
+        self._enter(name, name)
+        self.properties[name] = self.reading.refuse(message, fix).schema
+
+    def _enter(self, name: str, key: str) -> list[Attribute]:
+        """Makes it the field that is being read, and gives its declarations, nearest first."""
+        scope, declarations = self.reading.scope, [body[name] for body in self._bodies if name in body]
+        scope.field, scope.wire_key, scope.may_omit = name, key, has_omit_empty(self.hints.get(name))
+        scope.definition.field_places[key] = partial(_place_of, declarations)
+        return declarations
 
     def _input_key(self, name: str, field: Core) -> str | None:
         alias, config = field.get("validation_alias"), self.reading.scope.config
@@ -72,9 +84,7 @@ class Fields:
     def _read(self, name: str, key: str, field: Core, core: Core) -> tuple[Shape, Core, bool]:
         """The field's shape, what changes on its core schema, and whether it is always there."""
         reading, scope, hint = self.reading, self.reading.scope, self.hints.get(name)
-        declarations = [body[name] for body in self._bodies if name in body]
-        scope.field, scope.wire_key, scope.may_omit = name, key, has_omit_empty(hint)
-        scope.definition.field_places[key] = partial(_place_of, declarations)
+        declarations = self._enter(name, key)
         if isinstance(hint, Inherited):
             core = _retyped(reading, core, hint.type)
         shape = reading.read(core, hint)
@@ -100,6 +110,7 @@ class Fields:
                 return emptiness, own, False
             if reading.sends:
                 own["serialization_exclude_if"] = _either(field, emptiness.test)
+                own["metadata"] = {"make_default": lambda _: emptiness.make()}
             elif is_required:
                 shape = shape.around({"type": "default", "schema": shape.core, "default_factory": emptiness.make})
                 own = {"required": False} if "required" in field else {}
@@ -120,11 +131,18 @@ def _default_maker(core: Core) -> Core:
 
 def _retyped(reading: Reading, core: Core, hint: Any) -> Core:
     """pydantic reads a generic base's type variables as `Any`, unless the class is a model."""
-    if core["type"] == "default" or core["type"] in VALIDATOR_WRAPPERS:
-        return core | {"schema": _retyped(reading, core["schema"], hint)}
-    typed = reading.core_of(hint)
-    keeps_constraints = core["type"] == "any" or (core["type"] == typed["type"] and "cls" not in core)
-    return core | typed if keeps_constraints else typed
+    if WIRE_AS_KEY in core.get("metadata", ()):
+        return core
+    if core["type"] in ("default", "nullable", *VALIDATOR_WRAPPERS):
+        return core | {
+            "schema": _retyped(reading, core["schema"], without_none(hint) if core["type"] == "nullable" else hint)
+        }
+    whole = reading.core_of(hint)
+    typed = whole["schema"] if whole["type"] == "definitions" else whole
+    # The field's constraints and serializer are on the node that it had.
+    if core["type"] in ("any", typed["type"]) and "cls" not in core:
+        typed = core | typed
+    return whole | {"schema": typed} if whole["type"] == "definitions" else typed
 
 
 def _place_of(declarations: list[Attribute]) -> Place | None:

@@ -40,10 +40,10 @@ class Emptiness(NamedTuple):
 
 def has_omit_empty(hint: Any, aliases: tuple[Any, ...] = ()) -> bool:
     """Whether the marker is on the field's type, behind aliases or a `| None`."""
-    if isinstance(hint, type | GenericAlias) and not is_named_alias(hint):
+    if isinstance(hint, type) or (isinstance(hint, GenericAlias) and not is_named_alias(hint)):
         return False
     hint, notes = split(hint)
-    if any(isinstance(note, OmitEmptyMarker) for note in notes):
+    if notes and any(isinstance(note, OmitEmptyMarker) for note in notes):
         return True
     if is_named_alias(hint):
         return hint not in aliases and has_omit_empty(alias_value(hint), (*aliases, hint))

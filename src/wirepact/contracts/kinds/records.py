@@ -147,8 +147,10 @@ def _fields_shape(reading: Reading, node: Core, record: Core, fields: Fields) ->
     if isinstance(node["fields"], dict):
         own["fields"] = {name: fields.add(name, field) for name, field in node["fields"].items()}
     else:
-        listed = _sent_fields(reading, node["fields"], fields) if reading.sends else node["fields"]
+        listed = [field for field in node["fields"] if not (reading.sends and field.get("init_only"))]
         own["fields"] = [fields.add(field["name"], field) for field in listed]
+        if reading.sends:
+            _refuse_unseen_fields(listed, fields)
     if reading.sends and (computed := node.get("computed_fields")):
         getters = {field["property_name"]: _getter(fields.cls, field["property_name"]) for field in computed}
         fields.hints = {name: return_hint(getter) for name, getter in getters.items()}
@@ -184,15 +186,22 @@ def _extras_hint(record: Core, node: Core) -> Any:
     return arguments(split(field_hints(record["cls"], None).get("__pydantic_extra__"))[0], 2)[1]
 
 
-def _sent_fields(reading: Reading, known: list[Core], fields: Fields) -> list[Core]:
-    """A dataclass's fields. pydantic passes over one that `__post_init__` sets, and lists each `InitVar`."""
-    by_name = {field["name"]: field for field in known}
+def _refuse_unseen_fields(known: list[Core], fields: Fields) -> None:
+    """pydantic passes over a dataclass's field that has `init=False` and no default."""
+    names = {field["name"] for field in known}
     cls: Any = fields.cls
-    return [
-        by_name.get(name) or {"type": "dataclass-field", "name": name, "schema": reading.core_of(fields.hints[name])}
-        for name in (field.name for field in dataclasses.fields(cls))
-        if name in by_name or (name in fields.hints and not name.startswith("_"))
-    ]
+    for field in dataclasses.fields(cls):
+        notes = (field.default, *split(fields.hints.get(field.name))[1])
+        if (
+            field.name not in names
+            and field.name[0] != "_"
+            and not any(getattr(n, "exclude", 0) is True for n in notes)
+        ):
+            fields.refuse(
+                field.name,
+                "It has init=False and no default, so pydantic would never send it.",
+                "Give it a default to send it, or mark it Annotated[T, Field(exclude=True)].",
+            )
 
 
 def _getter(cls: type | None, name: str) -> Callable[..., Any] | None:
