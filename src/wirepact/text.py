@@ -7,6 +7,9 @@ from pathlib import Path
 
 KeyPath = tuple[str | int, ...]
 
+ACCEPTED = "Accepted: "
+"""Starts the message of a break that has been reviewed."""
+
 _CONTROLS = {"\n": "the end of the line", "\r": "a carriage return", "\t": "a tab"}
 
 
@@ -57,3 +60,12 @@ def shown_path(path: str | os.PathLike[str]) -> str:
     """A file's path as the user would type it: relative where it is below the current folder."""
     whole, here = Path(path).absolute(), Path.cwd()
     return (whole.relative_to(here) if whole.is_relative_to(here) else whole).as_posix()
+
+
+def path_in_repository(path: str) -> str | None:
+    """From the root of the git repository, which is where CI starts. None when no repository has such a file."""
+    if not os.path.lexists(path):
+        return None
+    whole = Path(path).resolve()
+    root = next((folder for folder in (whole, *whole.parents) if os.path.lexists(folder / ".git")), None)
+    return whole.relative_to(root).as_posix() if root else None

@@ -117,6 +117,23 @@ def test_contracts_that_cannot_be_read_as_they_are(tmp_path, package, file, cont
     assert not list(tmp_path.rglob("tools.json"))
 
 
+def test_a_project_in_a_monorepo(tmp_path, monkeypatch):
+    def listing(**more):
+        schema = {"type": "object", "properties": {"id": {"type": "string"}, **more}}
+        return {"my api/list.json": json.dumps([tool(name, outputSchema=schema) for name in "abc"])}
+
+    monkeypatch.chdir(write_files(tmp_path, {".git/HEAD": "", **listing()}) / "my api")
+    assert "wirepact validate --dir 'my api'\n" in invoke("init", "list.json").stdout
+    write_files(tmp_path, listing(owner={"type": "string"}))
+    assert invoke("validate").stdout.splitlines()[:3] == [
+        "The source has changed: 6 generated files out of date",
+        '  violation [stale-file] The file lacks {"type": "string"}, which the source has.',
+        "    at a, b, c: outputSchema.properties.owner",
+    ]
+    assert "::error file=my api/contracts/tools.json," in invoke("validate", "--format", "github").stdout
+    assert '"uri": "my%20api/contracts/tools.json"' in invoke("validate", "--format", "sarif").stdout
+
+
 def test_a_pipe_among_python_files_is_passed_over(tmp_path):
     os.mkfifo(tmp_path / "pipe.py")
     assert "no call" in wirepact("check", "--static", tmp_path, timeout=30).stdout

@@ -64,7 +64,7 @@ def test_junk_entries_and_shared_names_are_reported():
 def test_a_renamed_tool_is_a_hint_on_the_removal():
     old, new = (Catalog([{"name": name, INPUT: obj()}]) for name in ("get_user", "getUser"))
     [removed] = [finding for finding in diff_catalogs(old, new).findings if finding.rule == "tool-removed"]
-    assert removed.help == "It was probably renamed to `getUser`."
+    assert removed.message == "The tool is gone; it was probably renamed to `getUser`."
 
 
 def test_an_accepted_id_that_matches_nothing_does_not_fail():
@@ -78,7 +78,7 @@ def test_an_accepted_id_that_matches_nothing_does_not_fail():
     ("version", "tools", "bump"),
     [
         ("1.2.3", [], "major (1.2.3 to 2.0.0)"),
-        ("0.2.3", [], "major (0.2.3 to 0.3.0)"),
+        ("0.2.3", [], "major (0.2.3 to 0.3.0: before 1.0, the second number)"),
         ("1.2.3", [{"name": "a"}, {"name": "b"}], "minor (1.2.3 to 1.3.0)"),
         ("next", [{"name": "a", "title": "A"}], "patch,"),
     ],

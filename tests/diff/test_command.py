@@ -54,6 +54,23 @@ def test_a_break_is_accepted_by_option_or_by_manifest(folder):
     assert "bump: major" in result.stdout
 
 
+def test_a_change_that_tools_share_is_printed_once_and_accepted_by_one_paste(folder):
+    for file, field in (("old.json", "title"), ("new.json", "summary")):
+        output = obj(**{field: STRING | {"description": "What it is about."}})
+        output |= {"required": [field], "additionalProperties": False}
+        (folder / file).write_text(json.dumps([{"name": name, "outputSchema": output} for name in "abcde"]))
+    printed = run("old.json", "new.json").stdout
+    assert (printed.count("violation ["), "5 violations" in printed) == (1, True)
+    [block] = re.findall(r"  \[diff\].*?\n  \]", printed, re.DOTALL)
+    write_files(folder, {"wirepact.toml": f'source = "new.json"\nout = "out"\n{block}'})
+    accepted = run("old.json", "--format", "markdown")
+    assert accepted.exit_code == 0
+    assert accepted.stdout.splitlines()[:3:2] == [
+        "### Accepted breaking changes",
+        "- `a`: `title` is no longer sent; it was probably renamed to `summary`.",
+    ]
+
+
 def test_new_defaults_to_the_project(folder):
     assert run("old.json").exit_code == 2
     write_files(folder, {"wirepact.toml": 'name = "x"\nsource = "new.json"\nout = "out"'})

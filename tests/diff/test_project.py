@@ -32,7 +32,11 @@ def test_each_edit_of_the_contracts_is_one_finding_at_its_line(tmp_path):
         ("field-added", "`slug` is a new field."),
         ("output-widened", '`handover` may now be an object whose `kind` is "locker".'),
         ("output-widened", "`lines[].quantity` was an integer, and is now a string."),
-        ("parameter-removed", "`text` is no longer declared, so it is refused, and `query` is required."),
+        (
+            "parameter-removed",
+            "`text` is no longer declared, so it is refused, and `query` is required; "
+            "it was probably renamed to `query`.",
+        ),
         ("parameter-required", "`sort` is now required."),
         ("safe-change", "`handover.address` is now optional."),
         ("safe-change", '`handover` now accepts an object whose `kind` is "locker".'),

@@ -169,7 +169,7 @@ def test_a_rename_is_a_hint_on_the_removal(key):
         key, obj("q", q=STRING, closed=key == INPUT), obj("query", query=STRING, closed=key == INPUT)
     )
     assert (finding.severity, finding.path[-1]) == ("violation", "q")
-    assert finding.help == "It was probably renamed to `query`."
+    assert finding.message.endswith("; it was probably renamed to `query`.")
 
 
 def test_the_assumption_does_not_reach_keys_that_the_old_schema_described():

@@ -48,6 +48,12 @@ def test_text_groups_by_tool_with_violations_first():
         "  note [stale] Stale.",
         "      Very.",
         "",
+        "To accept a break that you have reviewed, pass --accept ID, or keep its id in the manifest:",
+        "  [diff]",
+        "  accept = [",
+        '    "second:gone",',
+        "  ]",
+        "",
         "Checked 2 tools: 2 violations, 3 warnings, 1 note.",
     ]
 
@@ -57,6 +63,11 @@ def test_text_folds_what_many_tools_share():
     assert lines[0].startswith("100 tools: t0, t1,")
     assert lines[0].endswith("t11, 88 more (--format json has all)")
     assert len(lines) == 6
+
+
+def test_text_does_not_indent_what_has_no_heading():
+    lines = render(Report(1, [bare("a", "b"), bare(None, "c")]), "text").splitlines()
+    assert lines[4:7] == ["", "warning [bare] Bare.", "  at in.c"]
 
 
 def test_errors():

@@ -84,7 +84,7 @@ def test_one_error_names_every_offender():
     error = raised.value
     assert {label: len(found) for label, found in error.violations.items()} == {"ping": 1, "<unnamed>": 2, "a\nb": 1}
     assert len(root_tool.format_findings(error.violations).splitlines()) == 4
-    assert "ignore `no-properties:ping`" in str(error)
+    assert "waive `no-properties:ping`" in str(error)
     assert pickle.loads(pickle.dumps(error)).violations == error.violations
 
 

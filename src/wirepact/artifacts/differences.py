@@ -17,6 +17,7 @@ MAX_LISTED = 10
 
 _SHOWN_CHARACTERS = 100
 _ABSENT: Any = object()
+_NOTHING = "nothing"
 _DECLARATION = re.compile(r"^export type ([^\s=<]+)", re.MULTILINE)
 _BETWEEN_DECLARATIONS = re.compile(r"(?<=\n\n)(?=\S)")
 _BETWEEN_TOOLS = re.compile(r"(?<=^export type Tools = \{\n)|(?<=^  \};\n)", re.MULTILINE)
@@ -40,6 +41,10 @@ class Difference:
     def worded(self, authority: str) -> str:
         """As a sentence, in which `authority` is where the expected value comes from."""
         start = f"In `{self.declaration}`, the" if self.declaration else "The"
+        if self.found == _NOTHING:
+            return f"{start} file lacks {self.expected}, which {authority} has."
+        if self.expected == _NOTHING:
+            return f"{start} file has {self.found}, which {authority} lacks."
         return f"{start} file has {self.found}, where {authority} has {self.expected}."
 
 
@@ -103,7 +108,7 @@ def _item(items: list[Any], index: int) -> Any:
 
 def shown(value: Any) -> str:
     """The start of a value's JSON."""
-    return "nothing" if value is _ABSENT else _clipped(json.dumps(value, ensure_ascii=False))
+    return _NOTHING if value is _ABSENT else _clipped(json.dumps(value, ensure_ascii=False))
 
 
 def _clipped(text: str) -> str:
@@ -179,7 +184,7 @@ def _first_line_difference(found: _Part, expected: _Part, name: str | None = Non
     sides = [_item(lines, shared) for lines in (had, wanted)]
     if _ABSENT not in sides and sides[0].strip() != sides[1].strip():
         sides = [side.strip() for side in sides]
-    quoted = ["nothing" if side is _ABSENT else f"`{_clipped(side)}`" if side else "an empty line" for side in sides]
+    quoted = [_NOTHING if side is _ABSENT else f"`{_clipped(side)}`" if side else "an empty line" for side in sides]
     # A line of code shows its field; a comment's is on the next line of code.
     comment = list(takewhile(lambda line: line.lstrip().startswith(("/*", "*")), wanted[shared:]))
     if name and comment and not expected.tool and (field := _KEY.match("".join(wanted[shared + len(comment) :][:1]))):

@@ -93,13 +93,16 @@ def _in_ci(adoption: "Adoption") -> Iterator[str]:
     from shlex import quote
 
     from wirepact.scaffold.address import is_local
+    from wirepact.text import path_in_repository
 
     requirement = adoption.requirement
+    folder = path_in_repository(str(adoption.manifest.root)) or "."
+    where = "" if folder == "." else f" --dir {quote(folder)}"
     yield "In CI, check out the full history, make the server ready as it is now, and run:"
     yield ""
     yield f"  pip install {quote(requirement or 'wirepact @ ADDRESS')}"
-    yield "  wirepact validate"
-    yield "  wirepact diff git:origin/main"
+    yield f"  wirepact validate{where}"
+    yield f"  wirepact diff git:origin/main{where}"
     yield ""
     yield "`diff` works once these files are on that branch. After a change to the server, run `wirepact generate`."
     if requirement is None or is_local(requirement):

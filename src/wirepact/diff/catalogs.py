@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from wirepact.catalog import Catalog
 from wirepact.diff.changes import Change, shown
 from wirepact.diff.nodes import text_of
-from wirepact.diff.renames import Candidate, likely_renames
+from wirepact.diff.renames import KEEP_OLD_NAME, Candidate, likely_renames, rename_hint
 from wirepact.diff.tools import Tool, compare_tools
 from wirepact.diff.versions import suggested_bump
 from wirepact.findings import Finding, Report
+from wirepact.text import ACCEPTED
 
 _Named = dict[str, list[Tool]]
 """The different definitions under each name. There should be one."""
@@ -60,8 +61,8 @@ def _tool_findings(before: _Named, after: _Named) -> Iterator[Finding]:
     renames = likely_renames(gone, came, lambda one, other: one is not None and one == other)
     for name in sorted(before | after):
         if name not in after:
-            help = f"It was probably renamed to `{renames[name]}`." if name in renames else None
-            changes = [Change("tool-removed", None, "The tool is gone.", help=help)]
+            message = f"The tool is gone{rename_hint(renames.get(name))}."
+            changes = [Change("tool-removed", None, message, help=KEEP_OLD_NAME if name in renames else None)]
         elif name not in before:
             changes = [Change("tool-added", None, "The tool is new.")]
         else:
@@ -88,7 +89,7 @@ def _accepted(findings: list[Finding], accept: set[str]) -> list[Finding]:
     def marked(finding: Finding) -> Finding:
         if finding.id not in accept or finding.severity == "info":
             return finding
-        return replace(finding, severity="info", message=f"Accepted: {finding.message}", help=None)
+        return replace(finding, severity="info", message=ACCEPTED + finding.message, help=None)
 
     unused = sorted(accept - {finding.id for finding in findings})
     help = "Remove it once the change has been released."

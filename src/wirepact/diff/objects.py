@@ -12,9 +12,13 @@ from wirepact.diff.changes import shown
 from wirepact.diff.comparison import Comparison, Place
 from wirepact.diff.nodes import Shape, is_same
 from wirepact.diff.notes import notes_of
-from wirepact.diff.renames import Candidate, likely_renames
+from wirepact.diff.renames import KEEP_OLD_NAME, Candidate, likely_renames, rename_hint
 from wirepact.diff.values import compare_sizes
 from wirepact.text import format_path
+
+_UNDECLARED_HELP = (
+    'Accept this if no client sends such keys. Otherwise leave the object open; in pydantic, with `extra="allow"`.'
+)
 
 
 def compare_objects(run: Comparison, place: Place, sent: Arm, taken: Arm, rivals: Sequence[Arm]) -> None:
@@ -101,14 +105,19 @@ class _Objects:
         # Whether or not a validator refuses it, what the caller asked for is not done.
         identity = [new_name if new_name in self.unmet else None]
         example = self.run.example(self.place, values)
-        self.run.note(field, "parameter-removed", predicate, identity, self._help(key), example)
+        self.run.note(field, "parameter-removed", predicate + rename_hint(new_name), identity, self._help(key), example)
 
     def _output_field_added(self, key: str, is_new_name: bool) -> None:
         field = self._field(key)
         if key in self.unmet:
             self._missing(key, "may now be absent")
         if is_nothing(field.taken) and not self.place.is_proved:
-            help = "Clients that check results against the old schema refuse it. Leave output objects open."
+            if any(old in self.unmet for old, new in self._renames.items() if new == key):
+                return  # The removal is the break, and names this field.
+            help = (
+                "Clients that check results against the old schema refuse it. To add fields freely from now on, "
+                "drop `additionalProperties: false`; with zod, use `z.looseObject`."
+            )
             predicate = "is new, and the old schema allowed no such key"
             self.run.suspect(self.place, predicate, "closed", self._with(key), help=help, about=field)
             return
@@ -118,20 +127,19 @@ class _Objects:
             self.run.visit(replace(field, is_new=True))
 
     def _output_field_removed(self, key: str) -> None:
-        field = self._field(key)
+        field, hint = self._field(key), rename_hint(self._renames.get(key))
         if key in self.unmet and not self.place.is_proved:
             predicate, values = "is no longer sent", self._without(key)
         elif self.place.is_proved or is_nothing(field.sent) or self.run.covers(field.taken, field.sent):
-            self.run.note(field, "safe-change", "is no longer declared", help=self._help(key))
+            self.run.note(field, "safe-change", f"is no longer declared{hint}")
             return
         else:
             predicate, values = "is no longer declared, so it may be anything", self._with(key, field.taken)
         rule, help = "output-field-removed", self._help(key)
-        self.run.suspect(self.place, predicate, "removed", values, rule=rule, help=help, about=field)
+        self.run.suspect(self.place, predicate + hint, "removed", values, rule=rule, help=help, about=field)
 
     def _help(self, key: str) -> str | None:
-        new_name = self._renames.get(key)
-        return f"It was probably renamed to `{new_name}`." if new_name else None
+        return KEEP_OLD_NAME if key in self._renames else None
 
     @cached_property
     def _renames(self) -> dict[str, str]:
@@ -162,7 +170,8 @@ class _Objects:
         keys = "undeclared keys" if pattern is None else f"keys that match {shown(pattern)}"
         if is_nothing(taken):
             predicate = f"no longer accepts {keys}" if place.is_input else f"may now have {keys}"
-            self.run.suspect(place, predicate, ["keys", pattern], () if key is None else self._with(key))
+            help = _UNDECLARED_HELP if place.is_input and pattern is None else None
+            self.run.suspect(place, predicate, ["keys", pattern], () if key is None else self._with(key), help=help)
         elif is_nothing(sent):
             self.run.note(place, "safe-change", f"now accepts {keys}" if place.is_input else f"no longer has {keys}")
         else:

@@ -8,6 +8,8 @@ from typing import Any
 _MAX_PAIRS = 10_000
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Za-z][a-z]*|\d+|[^\W_]")
 
+KEEP_OLD_NAME = "Keep the old name too, until clients have moved."
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -50,3 +52,8 @@ def _likeness(old: str, new: str) -> float:
     shorter, longer = sorted(("".join(ones), "".join(others)), key=len)
     is_within = longer.startswith(shorter) or {*ones} <= {*others} or {*others} <= {*ones}
     return is_within + shared / 2
+
+
+def rename_hint(new_name: str | None) -> str:
+    """The end of the sentence that reports a removal."""
+    return f"; it was probably renamed to `{new_name}`" if new_name else ""

@@ -23,6 +23,8 @@ def suggested_bump(findings: Sequence[Finding], old_version: str | None) -> str 
         bump = "patch" if all(finding.rule in _COSMETIC for finding in findings) else "minor"
     numbers = re.fullmatch(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", old_version or "", re.ASCII)
     step = f" ({old_version} to {_bumped(bump, *map(int, numbers.groups()))})" if numbers else ""
+    if numbers and int(numbers[1]) == 0 and bump != "patch":
+        step = f"{step[:-1]}: before 1.0, the {'second' if bump == 'major' else 'third'} number)"
     return f"Suggested version bump: {bump}{step}, as {_REASONS[bump]}."
 
 

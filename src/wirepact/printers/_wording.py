@@ -9,6 +9,7 @@ from wirepact.text import counted, format_path
 LABELS: dict[Severity, str] = {"violation": "violation", "warning": "warning", "info": "note"}
 """Worst first."""
 
+_MAX_LISTED = 12
 _RANKS = {severity: rank for rank, severity in enumerate(LABELS)}
 
 
@@ -22,6 +23,13 @@ def summary(report: Report) -> str:
     counts = Counter(finding.severity for finding in report.findings)
     tally = ", ".join(counted(counts[severity], label) for severity, label in LABELS.items() if counts[severity])
     return f"Checked {counted(report.checked, 'tool')}: {tally or 'no findings'}."
+
+
+def listed(items: list[str]) -> list[str]:
+    """The first few, and a count of the rest."""
+    if len(items) <= _MAX_LISTED + 1:
+        return items
+    return [*items[:_MAX_LISTED], f"{len(items) - _MAX_LISTED:,} more (--format json has all)"]
 
 
 def details(finding: Finding) -> list[str]:

@@ -2,7 +2,7 @@
 
 from wirepact.findings import Finding, Report
 from wirepact.printers._wording import in_full, rank, summary
-from wirepact.text import printable
+from wirepact.text import path_in_repository, printable
 
 _COMMANDS = {"violation": "error", "warning": "warning", "info": "notice"}
 
@@ -13,7 +13,8 @@ def render(report: Report) -> str:
 
 
 def _command(finding: Finding) -> str:
-    properties = {"file": finding.file, "line": finding.line, "title": finding.rule}
+    file = finding.file and (path_in_repository(finding.file) or finding.file)
+    properties = {"file": file, "line": finding.line, "title": finding.rule}
     listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
     return f"::{_COMMANDS[finding.severity]} {listed}::{_data(in_full(finding))}"
 

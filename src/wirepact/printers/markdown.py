@@ -5,12 +5,17 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from wirepact.findings import Finding, Report, Severity
+from wirepact.findings import Finding, Report
 from wirepact.printers._wording import summary
-from wirepact.text import printable
+from wirepact.text import ACCEPTED, printable
 
-_HEADINGS: dict[Severity, str] = {"violation": "Violations", "warning": "Warnings", "info": "Notes"}
-_DIFF_HEADINGS = _HEADINGS | {"violation": "Breaking changes", "info": "Other changes"}
+_HEADINGS = {"violation": "Violations", "warning": "Warnings", "info": "Notes"}
+_DIFF_HEADINGS = {
+    "violation": "Breaking changes",
+    "accepted": "Accepted breaking changes",
+    "warning": "Warnings",
+    "info": "Other changes",
+}
 
 _QUOTED = re.compile(r"""`([^`]+)`|("(?:[^"\\]|\\.)*")""")
 _PLAIN = re.compile(r"(?:[^\W_]|[ ,;'()]|(?<=\w)-(?=[^\W\d])|[.:](?= |$))*")
@@ -20,15 +25,19 @@ def render(report: Report) -> str:
     """A list under each severity, and a line that sums them up."""
     blocks = []
     headings = _DIFF_HEADINGS if any(finding.id for finding in report.findings) else _HEADINGS
-    for severity, heading in headings.items():
-        if lines := [line for finding in report.findings if finding.severity == severity for line in _item(finding)]:
+    for section, heading in headings.items():
+        if lines := [line for finding in report.findings if _section(finding) == section for line in _item(finding)]:
             blocks += [f"### {heading}", "\n".join(lines)]
     return "\n\n".join([*blocks, summary(report)])
 
 
+def _section(finding: Finding) -> str:
+    return "accepted" if finding.id and finding.message.startswith(ACCEPTED) else finding.severity
+
+
 def _item(finding: Finding) -> Iterator[str]:
     about = finding.tool or finding.place
-    sentences = _prose(" ".join(filter(None, (finding.message, finding.help))))
+    sentences = _prose(" ".join(filter(None, (finding.message.removeprefix(ACCEPTED), finding.help))))
     yield f"- {_code(about)}: {sentences}" if about else f"- {sentences}"
     if finding.example:
         yield f"  - Example: {_code(json.dumps(finding.example.value, ensure_ascii=False))}"

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from wirepact.findings import Finding, Report
 from wirepact.printers._wording import in_full, subject
+from wirepact.text import path_in_repository
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _LEVELS = {"violation": "error", "warning": "warning", "info": "note"}
@@ -45,6 +46,7 @@ def _result(finding: Finding) -> dict[str, Any]:
 
 
 def _uri(file: str) -> str:
+    file = path_in_repository(file) or file
     if Path(file).is_absolute():
         return Path(file).as_uri()
     is_address = file.startswith(("http://", "https://"))

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from wirepact.findings import Finding, Report
-from wirepact.printers._wording import LABELS, details, rank, subject, summary
+from wirepact.printers._staleness import split_off_staleness
+from wirepact.printers._wording import LABELS, details, listed, rank, subject, summary
 from wirepact.text import counted, format_path, printable
 
-_MAX_LISTED = 12
 _MIN_TOOLS_TO_FOLD = 4
 
 _Repeats = list[Finding]
@@ -16,11 +17,22 @@ _Repeats = list[Finding]
 
 def render(report: Report) -> str:
     """The findings under their headings, and a line that sums them up."""
-    blocks = [
-        "\n".join([*([printable(heading)] if heading else []), *(line for entry in entries for line in _entry(entry))])
-        for heading, entries in _grouped(report.findings).items()
-    ]
-    return "\n\n".join([*blocks, summary(report)])
+    staleness, others = split_off_staleness(report.findings)
+    blocks = [list(map(printable, staleness)), *(_block(*group) for group in _grouped(others).items())]
+    blocks += [_acceptance(others), [summary(report)]]
+    return "\n\n".join("\n".join(lines) for lines in blocks if lines)
+
+
+def _block(heading: str, entries: list[_Repeats]) -> list[str]:
+    lines = [line for entry in entries for line in _entry(entry)]
+    # Indented, they would seem to be under the heading before them.
+    return [printable(heading), *lines] if heading else [line.removeprefix("  ") for line in lines]
+
+
+def _acceptance(findings: Sequence[Finding]) -> list[str]:
+    ids = [f'    "{finding.id}",' for finding in findings if finding.id and finding.severity == "violation"]
+    how = "To accept a break that you have reviewed, pass --accept ID, or keep its id in the manifest:"
+    return [how, "  [diff]", "  accept = [", *ids, "  ]"] if ids else []
 
 
 def render_error(findings: Iterable[Finding]) -> str:
@@ -37,7 +49,7 @@ def _grouped(findings: Sequence[Finding]) -> dict[str, list[_Repeats]]:
     """Entries by heading. Sorting first puts the worst first, both among headings and under each."""
     by_tool: dict[Hashable, _Repeats] = defaultdict(list)
     for finding in sorted(findings, key=rank):
-        by_tool[finding.tool, _sameness(finding)].append(finding)
+        by_tool[finding.tool, _sameness(finding), *details(finding)].append(finding)
 
     alike: dict[Hashable, list[_Repeats]] = defaultdict(list)
     for repeats in by_tool.values():
@@ -46,9 +58,13 @@ def _grouped(findings: Sequence[Finding]) -> dict[str, list[_Repeats]]:
 
     groups: dict[str, list[_Repeats]] = defaultdict(list)
     for entries in alike.values():
-        if len(entries) >= _MIN_TOOLS_TO_FOLD:
-            names = _listed([str(repeats[0].tool) for repeats in entries])
-            groups[_heading(entries[0][0], f"{counted(len(entries), 'tool')}: {', '.join(names)}")].append(entries[0])
+        tools = list(dict.fromkeys(str(repeats[0].tool) for repeats in entries))
+        if len(tools) >= _MIN_TOOLS_TO_FOLD:
+            heading = _heading(entries[0][0], f"{counted(len(tools), 'tool')}: {', '.join(listed(tools))}")
+            # An id is one tool's own, and so may an example be.
+            example = entries[0][0].example
+            shared = example if all(repeats[0].example == example for repeats in entries) else None
+            groups[heading].append([replace(finding, id=None, example=shared) for finding in entries[0]])
         else:
             for repeats in entries:
                 groups[_heading(repeats[0], repeats[0].tool)].append(repeats)
@@ -56,7 +72,7 @@ def _grouped(findings: Sequence[Finding]) -> dict[str, list[_Repeats]]:
 
 
 def _sameness(finding: Finding) -> Hashable:
-    return _source(finding), finding.rule, finding.severity, finding.message, *details(finding)
+    return _source(finding), finding.rule, finding.severity, finding.message, finding.help
 
 
 def _source(finding: Finding) -> str | None:
@@ -72,7 +88,7 @@ def _entry(repeats: _Repeats) -> Iterator[str]:
     first = repeats[0]
     times = f" ({len(repeats):,} times)" if len(repeats) > 1 else ""
     yield from _indented(f"{LABELS[first.severity]} [{first.rule}] {first.message}{times}", "  ")
-    for place in _listed(list(dict.fromkeys(filter(None, map(_where, repeats))))):
+    for place in listed(list(dict.fromkeys(filter(None, map(_where, repeats))))):
         yield f"    at {printable(place)}"
     for detail in details(first):
         yield from _indented(detail, "    ")
@@ -80,12 +96,6 @@ def _entry(repeats: _Repeats) -> Iterator[str]:
 
 def _where(finding: Finding) -> str:
     return "  ".join(filter(None, (finding.place if finding.line else None, format_path(finding.path or ()))))
-
-
-def _listed(items: list[str]) -> list[str]:
-    if len(items) <= _MAX_LISTED + 1:
-        return items
-    return [*items[:_MAX_LISTED], f"{len(items) - _MAX_LISTED:,} more (--format json has all)"]
 
 
 def _indented(text: str, indent: str) -> list[str]:

@@ -123,7 +123,7 @@ def other_dialect(schema: ToolSchema, dialect: str) -> Iterator[Hit]:
     each_output,
     summary="The output schema declares a dialect that a host refuses.",
     why="The TypeScript SDK has been mended, but hosts that embed an earlier version were reported months later.",
-    fix="Remove `$schema` from the output schema.",
+    fix="Remove `$schema` from the output schema. Where an SDK adds it, upgrade the SDK, or waive this rule.",
     limits=[
         Limit(
             ["claude-code", "claude-desktop"],
