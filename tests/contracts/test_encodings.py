@@ -238,3 +238,23 @@ def test_a_fields_serializer_decides_in_place_of_the_packages_shape(build):
     source = "__wire_shapes__ = {Decimal: WireAs(float, encode=float, decode=Decimal)}"
     tool = build.field("tuple[Decimal, Annotated[Decimal, PlainSerializer(str, return_type=str)]]", source)
     assert tool.encode("M(x=('1.50', '1.50'))") == {"x": [1.5, "1.50"]}
+
+
+@pytest.mark.parametrize("default", ["", " = 0"])
+def test_a_fields_serializer_decides_in_place_of_encode(build, default):
+    source = f"""
+        class M(BaseModel):
+            x: Annotated[int, WireAs(str, encode=hex, decode=int)]{default}
+            @field_serializer("x")
+            def listed(self, n) -> list[int]:
+                return [n]
+    """
+    tool = build(source, input="M", output="M")
+    assert tool.encode(tool.decode({"x": "1"})) == {"x": [1]}
+
+
+@pytest.mark.parametrize("kind", ["list[str]", "tuple[str, ...]", "set[str]"])
+def test_a_collections_size_holds_after_decode(build, kind):
+    tool = build.field(f"Annotated[{kind}, Field(max_length=2), WireAs(str, encode=str, decode=str.split)]")
+    assert sorted(tool.decode({"x": "a b"}).x) == ["a", "b"]
+    assert "at most 2 items" in tool.rejection({"x": "a b c"})

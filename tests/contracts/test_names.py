@@ -162,3 +162,15 @@ def test_a_chain_of_exported_types_is_stated_once(build):
     catalog = build(f"class Link0(BaseModel): ...\n{links}").catalog
     assert [name for name, named in catalog.extras["types"].items() if "schema" in named] == ["Link3"]
     assert all(f"export type Link{n} =" in render_typescript(catalog) for n in range(4))
+
+
+def test_a_name_does_not_depend_on_where_a_function_lies_in_memory(build):
+    source = """
+        checks = sorted([lambda v: v, lambda v: v], key=id, reverse={})
+        class Box(BaseModel, Generic[T]):
+            v: T
+        class M(BaseModel):
+            a: Box[Annotated[int, AfterValidator(checks[0]), Field(ge=1)]]
+            b: Box[Annotated[int, AfterValidator(checks[1]), Field(ge=2)]]
+    """
+    assert build(source.format(True), output="M").output == build(source.format(False), output="M").output

@@ -37,7 +37,7 @@ def choose_names(types: Iterable[Named], exported: Mapping[str, Named | None], p
     No name depends on the order of fields or tools.
     """
     names = exported_names(exported)
-    others = sorted(set(types) - names.keys(), key=lambda named: (named.module, named.qualname, repr(named.arguments)))
+    others = sorted((named for named in dict.fromkeys(types) if named not in names), key=_sort_key)
     claims = Counter([*exported, *(_spelled(named, None) for named in others)])
     taken = set(exported)
     for named in others:
@@ -49,6 +49,11 @@ def choose_names(types: Iterable[Named], exported: Mapping[str, Named | None], p
         names[named] = name
         taken.add(name)
     return names
+
+
+def _sort_key(named: Named) -> tuple[str, str, str]:
+    # A function among the arguments prints its address, which changes from run to run.
+    return named.module, named.qualname, re.sub(r" at 0x\w+", "", repr(named.arguments))
 
 
 def definition_key(named: Named) -> str:

@@ -1,7 +1,6 @@
 """Decides, for each node of a core schema, which kind of type it is."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 from pydantic import Secret, SecretBytes, SecretStr
@@ -62,11 +61,6 @@ _PLAIN_CLASSES = frozenset({str, int, float, bool})
 class Reader(Reading):
     """Each step below takes what it knows from a node, and hands the rest to the next."""
 
-    @cached_property
-    def _kept(self) -> list[Core]:
-        """Nodes that are known by their `id`, which another would take over if they were freed."""
-        return []
-
     def read(self, core: Core, hint: Any = None) -> Shape:
         if len(core) == 1 and isinstance(hint, type) and hint in _PLAIN_CLASSES and not self.wire_shapes:
             return self._kind(core, hint)
@@ -84,50 +78,58 @@ class Reader(Reading):
         return with_keywords(shape, metadata, doc_in(notes)) if metadata or notes else shape
 
     def _alias(self, core: Core, hint: Any) -> Shape:
-        leads_on = core["type"] in _LEAD_TO_AN_ALIAS if is_type_alias(hint) else core["type"] == "default"
-        if leads_on and "ref" not in core:
+        """pydantic gives a type alias's own node a `ref`. A NewType has none, and is all that is under the default."""
+        is_newtype = not is_type_alias(hint)
+        if "ref" not in core and core["type"] in (("default",) if is_newtype else _LEAD_TO_AN_ALIAS):
             return self._serialized(core, hint)
-        if is_type_alias(hint) and "ref" not in core:
-            # AsString has made another type of it.
-            return self.read(core, alias_value(hint))
-        if not is_type_alias(hint) and "serialization" in core and self.sends:
-            # A NewType has no node of its own, so the serializer is the field's, and what it sends has another name.
-            return self.read(core, alias_value(hint))
+        # A serializer on the field, or AsString, has made another type of it, which does not bear the name.
+        is_changed = (self.sends and "serialization" in core) if is_newtype else "ref" not in core
+        return self.read(core, alias_value(hint)) if is_changed else self._named_alias(core, hint)
+
+    def _named_alias(self, core: Core, hint: Any) -> Shape:
         named = named_alias(hint)
 
         def fill(definition: Definition) -> Shape:
-            value = alias_value(hint)
+            # It may be known by the node's `id`, which another would take over if the node were freed.
+            definition.source = core
             if statement := self.sources.global_named(named.module, named.qualname):
                 definition.doc, definition.place = statement.doc, lambda: statement.place
-            shape = self.read(without(core, "ref"), value)
+            shape = self.read(without(core, "ref"), alias_value(hint))
             definition.doc = definition.doc or shape.schema.get("description")
             return shape
 
         is_omitted = self.scope.may_omit and has_omit_empty(hint)
         text_rules = tuple(item for item in self.scope.config.items() if item[0].startswith("str_"))
-        self._kept.append(core)
         return self.define((named, core.get("ref") or id(core), is_omitted, text_rules), named, fill)
 
     def _declared(self, core: Core, hint: Any) -> Shape:
         if WIRE_AS_KEY in core.get("metadata", ()):
-            marker, source = core["metadata"][WIRE_AS_KEY]
-            [inner] = core["steps"]
-            if "serialization" in core and core["serialization"].get("function") is not marker.encode:
-                inner = inner | {"serialization": core["serialization"]}
-            return self.read(inner, Declared(marker, split(source)[0]))
-        if self.wire_shapes and not isinstance(hint, Declared):
-            cls = class_of(hint) or core.get("cls")
-            if isinstance(marker := self.declared_for(cls), WireAs):
-                hint = hint if class_of(hint) else cls
-                if self.sends and marker.encode and "serialization" in core and has_fields_serializer(self, core, hint):
-                    declared = self._declared(without(core, "serialization"), hint)
-                    return read_serializer(self, core, hint, declared) or declared
-                hint = Declared(marker, hint)
-        if not isinstance(hint, Declared):
-            return self._serialized(core, hint)
-        if is_the_types_own(self, core, hint) or (self.sends and "serialization" in core and not hint.marker.encode):
-            return read_declared(self, core, hint)
+            return self._under_wire_as(core)
+        if isinstance(hint, Declared):
+            sends_itself = self.sends and "serialization" in core and not hint.marker.encode
+            if sends_itself or is_the_types_own(self, core, hint):
+                return read_declared(self, core, hint)
+        elif self.wire_shapes and isinstance(marker := self.declared_for(class_of(hint) or core.get("cls")), WireAs):
+            return self._under_wire_shape(core, Declared(marker, hint if class_of(hint) else core["cls"]))
         return self._serialized(core, hint)
+
+    def _under_wire_as(self, core: Core) -> Shape:
+        marker, source = core["metadata"][WIRE_AS_KEY]
+        [inner], hint = core["steps"], Declared(marker, split(source)[0])
+        if "serialization" not in core or core["serialization"].get("function") is marker.encode:
+            return self.read(inner, hint)
+        if self.sends and marker.encode:
+            return self._sent_by_the_field(core, hint, self.read(inner, hint))
+        return self.read(inner | {"serialization": core["serialization"]}, hint)
+
+    def _under_wire_shape(self, core: Core, hint: Declared) -> Shape:
+        if self.sends and hint.marker.encode and has_fields_serializer(self, core, hint.type):
+            return self._sent_by_the_field(core, hint, self._declared(without(core, "serialization"), hint))
+        return self._declared(core, hint)
+
+    def _sent_by_the_field(self, core: Core, hint: Declared, declared: Shape) -> Shape:
+        """The field's own serializer goes before `encode`."""
+        return read_serializer(self, core, hint.type, declared) or declared
 
     def _serialized(self, core: Core, hint: Any) -> Shape:
         built_in = standard.read_by_validator(self, core) if core["type"] in _BUILT_FROM_FUNCTIONS else None

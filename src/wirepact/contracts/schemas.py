@@ -43,7 +43,7 @@ class Schemas:
         self._spare = {name: self._spare_shape(name) for name in contracts.types if self._is_spare(name)}
         self._carried = self._carried_by_others()
         self._definitions = self._definitions_in([*roots, *self._spare.values()])
-        named = {definition.named for definition in self._definitions}
+        named = dict.fromkeys(definition.named for definition in self._definitions)
         exported = {name: identity if identity in named else None for name, identity in self._identities.items()}
         self._names = choose_names(named, exported, contracts.package.__name__)
         self._assembler.use_names(self._names)

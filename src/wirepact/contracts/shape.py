@@ -76,6 +76,7 @@ class Definition:
     place: Callable[[], Place | None] = lambda: None
     shape: Shape | None = None
     """None while it is being read."""
+    source: Core | None = None
     uses: list["Definition"] = field(default_factory=list)
     field_places: dict[str, Callable[[], Place | None]] = field(default_factory=dict)
 

@@ -7,7 +7,6 @@ from dataclasses import is_dataclass
 from functools import cache
 from itertools import chain, repeat
 from operator import is_
-from types import NoneType
 from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Secret, SecretBytes, SecretStr
@@ -34,7 +33,7 @@ WARNINGS: ContextVar[Literal["error", False]] = ContextVar("warnings", default="
 """What serializers do about a value of another class than was declared. False once the result has been formed."""
 
 _UNSET = object()
-_SCALARS = frozenset({str, int, float, bool, NoneType})
+_SCALARS = (str, int, float)
 # pydantic would write these in a way of its own, which might then pass for what was declared.
 _NEVER_STAND_IN = (BaseModel, bytes, bytearray, Secret, SecretStr, SecretBytes)
 
@@ -110,13 +109,13 @@ def forming(function: Callable[..., Any], core: Core) -> Callable[..., Any]:
 
 def _unless_spent(value: Any) -> Any:
     # The first attempt has used it up, and it would now pass for an empty list.
-    if type(value) not in _SCALARS and isinstance(value, Iterator):
+    if not isinstance(value, _SCALARS) and isinstance(value, Iterator):
         raise Misfit("is an iterator, which can be read only once: return a list")
     return value
 
 
 def _as_it_is(value: Any) -> Any:
-    if type(value) in _SCALARS:
+    if value is None or isinstance(value, _SCALARS):
         return value
     if isinstance(value, _NEVER_STAND_IN) or is_dataclass(value):
         raise Misfit(f"is of the class {type(value).__name__}, which is not what is declared there")

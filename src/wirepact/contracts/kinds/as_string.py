@@ -33,7 +33,7 @@ def read_as_string(reading: Reading, core: Core, hint: Any) -> Shape:
         late = core["metadata"].get("pydantic_js_updates", {})
         bounded = leaf | {name: late[name] for name in BOUNDS if name in late}
         if quoted := as_string(reading, Shape(present[0], shape.core) if present else shape, bounded):
-            quoted = or_null(quoted).around(quoted.core) if present else quoted
+            quoted = or_null(quoted) if present else quoted
             has_serializer = reading.sends and "serialization" in core
             return (has_serializer and read_serializer(reading, core, hint, quoted)) or quoted
     return reading.refuse(
@@ -63,7 +63,7 @@ def as_string(reading: Reading, shape: Shape, leaf: Core) -> Shape | None:
         own = before(lambda value: json.loads(value) if isinstance(value, str) else value, shape.core)
     else:
         checked = within_limits(leaf, _spell)
-        own = encoder(_HOLDS[kind], lambda value: None if value is None else checked(value))
+        own = encoder(_HOLDS[kind], checked)
     return stating_limits(Shape(schema, own, _spell), leaf)
 
 

@@ -23,6 +23,7 @@ from wirepact.contracts.shape import (
 from wirepact.contracts.values import forming
 
 _FIELD_WRAPPERS = ("default", "nullable", "missing-sentinel", "definitions", "definition-ref")
+_ANY_ITEMS = {"tuple": {"items_schema": [{"type": "any"}], "variadic_item_index": 0}}
 
 
 def is_the_types_own(reading: Reading, core: Core, declared: Declared) -> bool:
@@ -36,6 +37,8 @@ def is_the_types_own(reading: Reading, core: Core, declared: Declared) -> bool:
 
 def has_fields_serializer(reading: Reading, core: Core, cls: Any) -> bool:
     """Whether the node's serializer was put on the field, and did not come with the type."""
+    if "serialization" not in core:
+        return False
     own = reading.core_of(cls)
     if own["type"] == "definitions":
         own = next(
@@ -72,6 +75,11 @@ def read_declared(reading: Reading, core: Core, declared: Declared) -> Shape:
     # Constraints on a plain type still hold. A type with validators of its own expects the undecoded form.
     if core["type"] in ("int", "float", "decimal", "str", "bytes", "date", "datetime", "time", "timedelta"):
         decoded = {"type": "chain", "steps": [decoded, bare(core)]}
+    elif sizes := {key: core[key] for key in ("min_length", "max_length") if key in core}:
+        decoded = {
+            "type": "chain",
+            "steps": [decoded, {"type": core["type"], **sizes, **_ANY_ITEMS.get(core["type"], {})}],
+        }
     return Shape(wire.schema, decoded, guarded(marker.encode) if marker.encode else None)
 
 

@@ -104,10 +104,12 @@ def _spelling(shapes: list[Shape]) -> Callable[[Any], Any] | None:
 
 
 def _distinct(schemas: Iterable[JsonSchema]) -> list[JsonSchema]:
-    by_type: dict[Any, list[JsonSchema]] = {}
+    groups: dict[Any, list[JsonSchema]] = {}
     distinct = []
     for schema in schemas:
-        if schema not in (alike := by_type.setdefault(schema.get("$ref"), [])):
+        # Spelt out, since Python takes 1 for True.
+        alike = groups.setdefault((schema.get("$ref"), repr(schema.get("const", schema.get("enum")))), [])
+        if schema not in alike:
             alike.append(schema)
             distinct.append(schema)
     return distinct
