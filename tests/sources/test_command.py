@@ -23,7 +23,7 @@ def survivors(folder):
 
     pids = [int(pid) for pid in (folder / "pids").read_text().split()]
     # A killed process takes a moment to go.
-    for _ in range(200):
+    for _ in range(600):
         if not (alive := list(filter(is_alive, pids))):
             break
         time.sleep(0.01)
@@ -93,7 +93,7 @@ def test_a_server_that_leaves_in_good_order_leaves_no_child_behind(tmp_path):
     assert survivors(tmp_path) == []
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_no_process_is_left_when_the_reader_is_told_to_stop(tmp_path, number):
     code = (
         "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "

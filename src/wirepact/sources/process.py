@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from subprocess import DEVNULL, PIPE, Popen
 
 import anyio
 from anyio.abc import ByteReceiveStream, ByteSendStream, Process
@@ -14,6 +15,8 @@ from wirepact.sources.request import Request, unreadable
 from wirepact.sources.secrecy import Mask
 
 _GRACE_SECONDS = 1.0
+_WATCHDOG = "read _; sleep 1; kill -TERM -$0 && sleep 1 && kill -KILL -$0"
+"""Waits for the end of a pipe that only we hold, and then does as `_stop` does."""
 _KEPT_BYTES = 64 * 1024
 _TAIL_LINES = 12
 _TAIL_CHARACTERS = 2000
@@ -42,6 +45,7 @@ class Child:
         self.stdin, self.stdout = process.stdin, process.stdout
         # Shielded, since a server says why it failed on its way out.
         reading = anyio.CancelScope(shield=True)
+        watchdog = _watchdog_of(process.pid)
         try:
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self._read_stderr, process.stderr, reading)
@@ -52,6 +56,9 @@ class Child:
                         await self._stop(process)
                     reading.deadline = anyio.current_time() + _GRACE_SECONDS
         finally:
+            if watchdog:
+                watchdog.kill()
+                watchdog.communicate()
             with anyio.move_on_after(_GRACE_SECONDS, shield=True):
                 await process.aclose()
 
@@ -107,6 +114,21 @@ class Child:
         elif _signal_group(process.pid, signal.SIGTERM):
             await _within_grace(lambda: not _signal_group(process.pid, 0))
             _signal_group(process.pid, signal.SIGKILL)
+
+
+def _watchdog_of(leader: int) -> Popen[bytes] | None:
+    """A process that is killed cleans nothing up, so a shell stands by to end the child's group. Windows has none."""
+    with suppress(OSError):
+        if sys.platform != "win32":
+            return Popen(
+                ["/bin/sh", "-c", _WATCHDOG, str(leader)],
+                stdin=PIPE,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                env={"PATH": os.defpath},
+                start_new_session=True,
+            )
+    return None
 
 
 async def _within_grace(is_done: Callable[[], bool]) -> None:
