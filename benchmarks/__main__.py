@@ -5,6 +5,7 @@ Each `bench_NAME.py` has a docstring (a title, then the method) and `rows()`.
 
 import os
 import platform
+import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -20,17 +21,31 @@ all with compiled bytecode. Ratios carry over to other machines better than time
 
 Measured on {platform.system()} {platform.machine()} with {os.cpu_count()} cores and Python {platform.python_version()}.
 """
+FIRST = ("generate", "server", "load", "check", "diff", "typescript")
 
-names = sys.argv[1:] or [p.stem.removeprefix("bench_") for p in sorted(Path(__file__).parent.glob("bench_*.py"))]
-all_met = True
-if not sys.argv[1:]:
-    print(HEAD)
-for name in names:
+
+def print_section(name: str) -> bool:
+    """Whether every target was met."""
     benchmark = import_module(f"benchmarks.bench_{name}")
     title, _, method = str(benchmark.__doc__).strip().partition("\n\n")
     print(f"## {title.rstrip('.')}\n\n{method}\n\n| Case | Measured | Target |\n|---|---|---|")
+    all_met = True
     for row in benchmark.rows():
         print(f"| {row.case} | {row.figures} | {row.target}{'' if row.met else ' (**missed**)'} |", flush=True)
         all_met &= row.met
     print()
-sys.exit(0 if all_met else 1)
+    return all_met
+
+
+def main(names: list[str]) -> bool:
+    if len(names) == 1:
+        return print_section(names[0])
+    if not names:
+        print(HEAD, flush=True)
+        found = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
+        names = list(dict.fromkeys([*FIRST, *found]))
+    # A process each, because a child's peak memory starts from its parent's.
+    return not sum(subprocess.run([sys.executable, "-m", "benchmarks", name]).returncode != 0 for name in names)
+
+
+sys.exit(0 if main(sys.argv[1:]) else 1)

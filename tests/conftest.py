@@ -8,6 +8,9 @@ from filelock import FileLock
 
 from support import ROOT
 
+# Otherwise a crash ends with exit 2, and passes a test that expects a refusal.
+os.environ["WIREPACT_TRACEBACK"] = "1"
+
 
 @pytest.fixture
 def anyio_backend():
