@@ -122,7 +122,14 @@ def failure(server, caplog):
 
 
 @pytest.mark.parametrize(
-    ("case", "text"), [("error_text", "Lost."), ("error_value", '{"code":7}'), ("tool_error", "No parcel S3CRET")]
+    ("case", "text"),
+    [
+        ("error_text", "Lost."),
+        ("error_value", '{"code":7}'),
+        ("tool_error", "No parcel S3CRET"),
+        ("grouped", "Lost."),
+        ("lazy", "Lost."),
+    ],
 )
 def test_text_meant_for_the_model_goes_through(failure, caplog, case, text):
     assert failure("parcel", case) == text
@@ -163,6 +170,7 @@ def test_a_result_that_cannot_be_encoded_fails_alone(failure, caplog, case):
         ("crash", "KeyError"),
         ("ledger", "OSError: cannot open /srv/ledger"),
         ("exit", "SystemExit"),
+        ("panic", "BaseException"),
         ("misbuilt", "ValidationError for Parcel: missing ref, int_parsing"),
     ],
 )

@@ -1,8 +1,10 @@
 """What the SDK documents still works, and none of it is bypassed."""
 
+import asyncio
 import json
+import sqlite3
 import threading
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import anyio
 import httpx2
@@ -11,6 +13,7 @@ from mcp import Client
 from mcp.server.auth.provider import AccessToken
 from mcp.server.auth.settings import AuthSettings
 from mcp.server.mcpserver import Context, Extension
+from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.streamable_http import EventStore
 from mcp.types import ElicitRequest, ElicitRequestFormParams, ElicitResult, InputRequiredResult
 from starlette.applications import Starlette
@@ -87,6 +90,17 @@ async def test_resources_prompts_lifespan_and_the_sdks_own_tools(make_server):
     assert events == ["closed"]
 
 
+async def test_a_handler_publishes_on_the_bus_that_clients_listen_to(make_server):
+    async def word(args, ctx: Context) -> str:
+        await ctx.notify_tools_changed()
+        return ""
+
+    async with connect(make_server({"word": word})) as client, client.listen(tools_list_changed=True) as events:
+        await client.call_tool("word", PLAIN)
+        with anyio.fail_after(60):
+            assert type(await anext(events)).__name__ == "ToolsListChanged"
+
+
 def test_middleware_sees_and_changes_real_values_whenever_it_is_added(make_server):
     async def redact(request, call_next):
         result = await call_next(request)
@@ -128,6 +142,16 @@ def test_an_extension_sees_real_values(make_server, kind):
     server = make_server(extensions=[extension])
     assert call_tool(server, "tags", PLAIN).structured_content == extension.seen == ["a"]
     assert "structured_content" in call_tool(server, "maybe", {"case": "none"}).model_fields_set
+
+
+@pytest.mark.parametrize("patched", ["object", "class"])
+def test_a_patch_of_call_tool_is_not_bypassed(make_server, monkeypatch, patched):
+    async def deny(*_):
+        raise ToolError("Denied.")
+
+    server = make_server()
+    monkeypatch.setattr(server if patched == "object" else type(server), "call_tool", deny)
+    assert call_tool(server, "ping").content[0].text == "Denied."
 
 
 def test_a_handler_that_calls_another_tool_gets_real_values(make_server):
@@ -231,3 +255,33 @@ async def test_cancellation_reaches_an_async_handler(make_server, mode):
             tasks.cancel_scope.cancel()
         await cancelled.wait()
         assert (await client.call_tool("ping")).content[0].text == '"pong"'
+
+
+async def test_only_a_real_cancellation_passes_for_one(make_server):
+    async def word(args):
+        other = asyncio.ensure_future(anyio.sleep_forever())
+        if args.case == "stray":
+            other.cancel()
+        await other
+
+    server = make_server({"word": word})
+    async with connect(server) as client:
+        assert (await client.call_tool("word", {"case": "stray"})).is_error
+        assert (await client.call_tool("ping")).structured_content == "pong"
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(server.call_tool("word", PLAIN), 0.01)
+
+
+def test_validators_and_generators_share_a_sync_handlers_thread(make_server):
+    def tags(args):
+        database = sqlite3.connect(":memory:")  # It refuses every other thread.
+
+        def rows():
+            with closing(database):
+                yield from next(database.execute("select 'a', 'b'"))
+
+        return rows()
+
+    server = make_server({"tags": tags, "even": lambda args: int(args._validated_in is threading.current_thread())})
+    assert call_tool(server, "tags", PLAIN).structured_content == ["a", "b"]
+    assert call_tool(server, "even", {"number": 2}).structured_content == 1

@@ -189,6 +189,14 @@ def test_a_program_that_is_refused_prints_why_and_no_traceback(tiny):
     assert "wirepact generate" in done.stderr
 
 
+def test_a_script_that_its_handlers_import_again_is_told_so(tiny):
+    script = "from wirepact import Server\nserver = Server('tiny.contracts')\nimport handlers\n"
+    handlers = "from app import server\nserver.handler('greet')(lambda args: args)\n"
+    write_files(tiny, {"app.py": f"{script}if __name__ == '__main__':\n    server.run()\n", "handlers.py": handlers})
+    done = subprocess.run([sys.executable, "app.py"], cwd=tiny, input="", capture_output=True, text=True)
+    assert (done.returncode, "Python ran app.py twice, as `__main__` and as `app`" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize("content", [None, "{", '{"tools": [7]}'])
 def test_a_missing_or_damaged_catalog_is_refused_at_the_start_not_at_import(tiny, content):
     path = tiny / "tiny/contracts/tools.json"

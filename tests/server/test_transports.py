@@ -110,6 +110,14 @@ def test_stray_prints_go_to_stderr(depot, arguments, unbuffered):
     assert all(f"stray {where}" in log for where in ("at import", "in a handler", "bytes", "child"))
 
 
+def test_ctrl_c_ends_run_quietly(depot):
+    server = RawStdio(*RUN, cwd=depot)
+    server.ask(PING)
+    server.process.send_signal(signal.SIGINT)
+    assert server.process.wait(60) == 0
+    assert "Traceback" not in server.close()[1]
+
+
 def test_stdio_can_be_files(depot, tmp_path):
     (tmp_path / "in").write_bytes(b"nonsense\n{")
     with (tmp_path / "in").open() as source, (tmp_path / "out").open("w") as sink:

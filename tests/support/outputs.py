@@ -30,6 +30,8 @@ SUCCESSES = [
     ("loose", "prose", ABSENT, [AWKWARD]),
     ("loose", "none", ABSENT, []),
     ("loose", "image", ABSENT, [IMAGE]),
+    ("loose", "blocks", ABSENT, ["a", "b", IMAGE]),
+    ("loose", "words", ["a", "b"], [JSON]),
 ]
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from threading import Lock
 from typing import Any
 
 import jsonschema_rs
@@ -46,6 +47,8 @@ class Checker:
     def __init__(self, schema: Schema, *, formats: bool = False) -> None:
         self._schema = schema
         self._formats = formats
+        # The graph is built as it is walked, and another thread must not meet a node half built.
+        self._walking = Lock()
 
     def is_valid(self, value: Any) -> bool:
         """Whether a parsed value meets the schema. The caller has bounded its depth."""
@@ -62,12 +65,16 @@ class Checker:
         """
         if self.is_valid(value):
             return []
-        found = _Account(hide_keys).of(self._graph.root, value, ())
-        return list(dict.fromkeys(islice(found, MAX_MISMATCHES)))
+        with self._walking:
+            found = _Account(hide_keys).of(self._graph.root, value, ())
+            return list(dict.fromkeys(islice(found, MAX_MISMATCHES)))
 
     def decode_strings(self, value: Any) -> Any:
         """The value with JSON sent as a string decoded once, only where the schema admits no string."""
-        return value if self.is_valid(value) else StringDecoder(MAX_MISMATCHES).decode([self._graph.root], value)
+        if self.is_valid(value):
+            return value
+        with self._walking:
+            return StringDecoder(MAX_MISMATCHES).decode([self._graph.root], value)
 
     @cached_property
     def _validator(self) -> Any:

@@ -1,11 +1,13 @@
 """One call of a tool: check the arguments, run the handler, check what it returned."""
 
-from collections.abc import Iterable
+from asyncio import CancelledError, current_task
+from collections.abc import Awaitable, Callable, Iterable
 from inspect import isawaitable
 from math import isfinite
-from typing import Any
+from typing import Any, TypeVar
 
 from anyio import CapacityLimiter, to_thread
+from anyio.lowlevel import checkpoint_if_cancelled
 from mcp import MCPError
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError, UnexpectedResourceError, UnexpectedToolError
 from mcp.server.mcpserver.server import Settings
@@ -22,6 +24,9 @@ from wirepact.text import printable
 MAX_ARGUMENT_DEPTH = 100
 MAX_THREADS_PER_TOOL = 256
 
+_SDK_CRASHES = (UnexpectedToolError, UnexpectedResourceError)
+_Value = TypeVar("_Value")
+
 
 class ContractTool:
     """A tool of the catalog, with its handler."""
@@ -36,36 +41,55 @@ class ContractTool:
         self._threads = CapacityLimiter(MAX_THREADS_PER_TOOL)
 
     async def call(self, arguments: dict[str, Any], context: MakeContext, outbox: Outbox | None) -> Reply:
-        """The result. A failure is one too, since the SDK would log the text of whatever was raised."""
+        """The result. A failure is one too: the SDK would log its text, and stop serving if it is no `Exception`."""
         try:
-            try:
-                if beyond := _beyond_limits(arguments):
-                    return self._refusal([beyond])
-                value = self._codec.decode(arguments)
-            except ContractBreach as breach:
-                return self._refusal(breach.mismatches)
-            passed = await self._handler.parameters(value, context)
-            if isinstance(passed, InputRequiredResult):
-                return dumped(passed)
-            if self._handler.is_async:
-                returned = self._handler.invoke(passed)
-            else:
-                returned = await to_thread.run_sync(self._handler.invoke, passed, limiter=self._threads)
-            # A plain function may hand back a coroutine too, as a decorator's wrapper does.
-            if self._handler.is_async or isawaitable(returned):
-                returned = await returned
-        except MCPError:
-            raise
-        except (Exception, SystemExit) as error:
+            return await self._run(arguments, context, outbox)
+        except BaseException as raised:
+            if not isinstance(raised, Exception) and await _is_interruption(raised):
+                raise
+            error = ungrouped(raised)
+            if isinstance(error, MCPError):
+                raise error from None
             if isinstance(error, ToolError | ResourceError) and not isinstance(error, _SDK_CRASHES):
                 return error_reply(str(error))
             log_crash(self._name, error, with_values=self._settings.debug)
             return error_reply(f"Tool {self._name} failed with an internal error.")
-        return self._reply(returned, outbox)
+
+    async def _run(self, arguments: dict[str, Any], context: MakeContext, outbox: Outbox | None) -> Reply:
+        if self._handler.has_resolvers:
+            value = await self._where_handled(lambda: self._decoded(arguments))
+            resolved = await self._handler.resolve(value, context)
+            if isinstance(resolved, InputRequiredResult):
+                return dumped(resolved)
+            outcome = await self._where_handled(lambda: self._invoke(value, context, resolved, outbox))
+        else:
+            outcome = await self._where_handled(lambda: self._invoke(self._decoded(arguments), context, {}, outbox))
+        return outcome if isinstance(outcome, dict) else self._reply(await outcome, outbox)
+
+    async def _where_handled(self, step: Callable[[], _Value]) -> _Value:
+        """Validators, generators and computed fields are the user's code too, and share a sync handler's thread."""
+        return step() if self._handler.is_async else await to_thread.run_sync(step, limiter=self._threads)
+
+    def _decoded(self, arguments: dict[str, Any]) -> Any:
+        if beyond := _beyond_limits(arguments):
+            raise self._refusal([beyond])
+        try:
+            return self._codec.decode(arguments)
+        except ContractBreach as breach:
+            raise self._refusal(breach.mismatches) from None
+
+    def _invoke(
+        self, value: Any, context: MakeContext, resolved: dict[str, Any], outbox: Outbox | None
+    ) -> Reply | Awaitable[Any]:
+        returned = self._handler.invoke(value, context, resolved)
+        # A plain function may hand back a coroutine too, as a decorator's wrapper does.
+        return returned if isawaitable(returned) else self._reply(returned, outbox)
 
     def _reply(self, returned: Any, outbox: Outbox | None) -> Reply:
         try:
             return reply_for(returned, self._codec, outbox)
+        except (ToolError, MCPError):  # From the body of a generator, which runs only now.
+            raise
         except ContractBreach as breach:
             problems = _listed(breach.mismatches)
             logger.error("Tool %r returned a result that breaks its output schema:%s", self._name, problems)
@@ -78,13 +102,25 @@ class ContractTool:
             f"Its result was withheld because it {cause}"
         )
 
-    def _refusal(self, mismatches: list[Mismatch]) -> Reply:
+    def _refusal(self, mismatches: list[Mismatch]) -> ToolError:
         logger.debug("Tool %r refused its arguments", self._name)
         more = "\nThere may be more." if len(mismatches) >= MAX_MISMATCHES else ""
-        return error_reply(f"Invalid arguments for tool {self._name}, which did not run:{_listed(mismatches)}{more}")
+        return ToolError(f"Invalid arguments for tool {self._name}, which did not run:{_listed(mismatches)}{more}")
 
 
-_SDK_CRASHES = (UnexpectedToolError, UnexpectedResourceError)
+def ungrouped(error: BaseException) -> BaseException:
+    """The one exception that task groups have wrapped; or the group, where there are several."""
+    while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+        error = error.exceptions[0]
+    return error
+
+
+async def _is_interruption(error: BaseException) -> bool:
+    if isinstance(error, KeyboardInterrupt | GeneratorExit):
+        return True
+    await checkpoint_if_cancelled()
+    # Awaiting a task that something else cancelled raises this too, and is a failure like any other.
+    return isinstance(error, CancelledError) and (task := current_task()) is not None and task.cancelling() > 0
 
 
 def _listed(mismatches: Iterable[Mismatch]) -> str:

@@ -77,7 +77,7 @@ class Server(MCPServer[_Lifespan]):
         self.middleware.extend(middleware)
         if any(extension.middleware_layers() for extension in extensions):
             self.middleware.append(restore_null)  # Being middleware, it gets the layers real values too.
-        self._intercepted = type(self).call_tool is not Server.call_tool or any(map(_intercepts, extensions))
+        self._intercepted = any(_is_replaced(e.intercept_tool_call, Extension.intercept_tool_call) for e in extensions)
         self._hook_into_sdk()
 
     def handler(self, tool: str) -> Callable[[_Function], _Function]:
@@ -154,7 +154,8 @@ class Server(MCPServer[_Lifespan]):
 
             print(render_error(error.findings), file=sys.stderr)
             raise _Refusal(*error.findings) from None
-        super().run(transport, **options)
+        with suppress(KeyboardInterrupt):
+            super().run(transport, **options)
 
     async def run_stdio_async(self) -> None:
         """Serve over stdin and stdout. Whatever else is printed goes to stderr."""
@@ -209,7 +210,7 @@ class Server(MCPServer[_Lifespan]):
         async def call(request: ServerRequestContext[Any, Any], params: CallToolRequestParams) -> HandlerResult:
             if (tool := self._tools().get(params.name)) is None:
                 return await sdk_call.handler(request, params)
-            if self._intercepted:
+            if self._intercepted or _is_replaced(self.call_tool, _CALL_TOOL):
                 result = await sdk_call.handler(request, params)
                 if not isinstance(result, CallToolResult | dict):
                     return result
@@ -235,8 +236,12 @@ class Server(MCPServer[_Lifespan]):
         sdk.get_tool_input_schema = lambda name: self._header_schemas.get(name) or sdk_schema(name)
 
 
-def _intercepts(extension: Extension) -> bool:
-    return type(extension).intercept_tool_call is not Extension.intercept_tool_call
+_CALL_TOOL = Server.call_tool
+
+
+def _is_replaced(method: object, original: object) -> bool:
+    """By a subclass, or by a patch of the class or of the one object, as tracing libraries make."""
+    return getattr(method, "__func__", None) is not original
 
 
 def _without_waiting(coroutine: Coroutine[Any, Any, _Value]) -> _Value:

@@ -51,32 +51,26 @@ class Handler:
         if problems:
             raise WirepactError(*(about_handler(function, _RULE, tool, *problem) for problem in problems))
 
-    async def parameters(self, value: Any, make_context: MakeContext) -> dict[str, Any] | InputRequiredResult:
-        """What to pass, by name; or the questions that the client must answer first."""
-        passed = {self._input.name: value} if self._input else {}
-        if not self._contexts and not self._resolved:
-            return passed
-        context = make_context()
-        if self._resolved:
-            read = value.get if isinstance(value, Mapping) else lambda name: getattr(value, name)
-            by_name = {name: read(name) for name in self._fields} | passed
-            resolved = await resolve_arguments(self._resolved, self._plans, by_name, context)
-            if isinstance(resolved, InputRequiredResult):
-                return resolved
-            passed |= resolved
-        return passed | dict.fromkeys(self._contexts, context)
+    async def resolve(self, value: Any, make_context: MakeContext) -> dict[str, Any] | InputRequiredResult:
+        """What the resolvers give, by parameter; or the questions that the client must answer first."""
+        read = value.get if isinstance(value, Mapping) else lambda name: getattr(value, name)
+        by_name = {name: read(name) for name in self._fields} | ({self._input.name: value} if self._input else {})
+        return await resolve_arguments(self._resolved, self._plans, by_name, make_context())
 
-    def invoke(self, passed: dict[str, Any]) -> Any:
+    def invoke(self, value: Any, make_context: MakeContext, resolved: dict[str, Any]) -> Any:
+        passed = resolved | {name: make_context() for name in self._contexts}
+        if self._input:
+            passed[self._input.name] = value
         positional = [passed.pop(name) for name in self._positional]
         return self.function(*positional, **passed)
 
     def _read(self, signature: Signature, codec: ToolCodec) -> None:
         self._signature = signature
         parameters = [p for p in signature.parameters.values() if p.kind not in _VARIADIC]
-        has_resolvers = any(
+        self.has_resolvers = any(
             isinstance(m, Resolve) for p in parameters for m in getattr(p.annotation, "__metadata__", ())
         )
-        self._resolved = find_resolved_parameters(_evaluated(signature)) if has_resolvers else {}
+        self._resolved = find_resolved_parameters(_evaluated(signature)) if self.has_resolvers else {}
         self._contexts = [p.name for p in parameters if _is_context(p.annotation)]
         others = [p for p in parameters if p.name not in self._resolved and p.name not in self._contexts]
         self._input = others.pop(0) if others and codec.input_type is not ABSENT else None

@@ -29,13 +29,16 @@ def serve_http(
     """Serve Streamable HTTP at /mcp until interrupted. Host and Origin are checked whatever the address."""
     import uvicorn
 
+    gc.freeze()
     server = load_server(load_manifest(directory))
     name = f"[{host}]" if ":" in host else host
     hosts = [form for known in (*_LOOPBACK, name, *allowed_hosts) for form in (known, f"{known}:*")]
     origins = [f"{scheme}://{known}" for known in hosts for scheme in ("http", "https")]
     security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
     app = server.streamable_http_app(transport_security=security)
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_SECONDS)
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, server_header=False, timeout_graceful_shutdown=_SHUTDOWN_SECONDS
+    )
     with _listener(host, port) as listener:
         progress(f"Serving {server.name} at http://{name}:{listener.getsockname()[1]}/mcp")
         uvicorn.Server(config).run([listener])

@@ -9,6 +9,7 @@ import anyio
 from anyio.streams.memory import MemoryObjectReceiveStream
 from mcp import Client
 
+from wirepact.server.calls import ungrouped
 from wirepact.server.core import Server
 from wirepact.server.lines import LineChannel, ReadBytes
 
@@ -21,10 +22,7 @@ async def connected_client(server: Server[Any], **options: Any) -> AsyncIterator
         async with Client(_transport(server), **options) as client:
             yield client
     except BaseExceptionGroup as group:
-        # Task groups wrap the one exception that a test raised or expects.
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
-            error = error.exceptions[0]
+        error = ungrouped(group)
         raise error from error.__cause__
 
 

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails, ValidationError
 
 logger = logging.getLogger("wirepact.server")
 
-_OUR_FOLDER = str(Path(__file__).parent)
+_CALLERS = {str(Path(__file__).with_name(name)) for name in ("calls.py", "handlers.py")}
 _MAX_FRAMES = 20
 _MAX_CAUSES = 4
 
@@ -38,7 +38,7 @@ def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
 def _account(error: BaseException) -> str:
     frames = extract_tb(error.__traceback__, limit=-_MAX_FRAMES)
     # The frames on the way to the handler are the same for every failure.
-    below_ours = list(takewhile(lambda frame: not frame.filename.startswith(_OUR_FOLDER), reversed(frames)))[::-1]
+    below_ours = list(takewhile(lambda frame: frame.filename not in _CALLERS, reversed(frames)))[::-1]
     lines = (f'\n  File "{f.filename}", line {f.lineno}, in {f.name}\n    {f.line}' for f in below_ours or frames)
     return f"{type(error).__name__}{_safe_message(error)}{''.join(lines)}"
 

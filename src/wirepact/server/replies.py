@@ -6,13 +6,13 @@ from typing import Any
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver import Audio, Image
 from mcp.types import CallToolResult, ContentBlock, InputRequiredResult, TextContent
-from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+from mcp.types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import RootModel
 from pydantic_core import from_json, to_json
 
 from wirepact.contracts.codec import ABSENT, ContractBreach, ToolCodec
 from wirepact.result import Result
-from wirepact.server.splicing import TEXT_STAND_IN, Outbox
+from wirepact.server.splicing import Outbox
 
 Reply = dict[str, Any]
 """A result in its wire form. Building the SDK's models, only to dump them, would add a tenth to a small call."""
@@ -20,6 +20,7 @@ Reply = dict[str, Any]
 # The SDK leaves out a field that is None, but not one that only encodes as null.
 _PRESENT_NULL = RootModel[None](None)
 _VALUE = "structuredContent"
+_BLOCKS = Image | Audio | ContentBlock
 
 
 def error_reply(text: str) -> Reply:
@@ -31,17 +32,17 @@ def reply_for(returned: Any, codec: ToolCodec, outbox: Outbox | None) -> Reply:
     """The result to send. Raises ContractBreach when the value is not what the tool promised."""
     if isinstance(returned, Result):
         return _of_result(returned, codec, outbox)
-    if type(returned) is InputRequiredResult:
+    if isinstance(returned, InputRequiredResult):
         return dumped(returned)
-    if type(returned) is CallToolResult:
+    if isinstance(returned, CallToolResult):
         return _of_sdk_result(returned, codec)
     if codec.output_type is ABSENT:
         if returned is None:
             return _reply([])
-        if isinstance(returned, str):
-            return _of_result(Result(text=returned), codec, outbox)
-        if isinstance(returned, Image | Audio | ContentBlock):
-            return _of_result(Result(content=[returned]), codec, outbox)
+        items = returned if isinstance(returned, list | tuple) else [returned]
+        if isinstance(returned, str) or any(issubclass(kind, _BLOCKS) for kind in set(map(type, items))):
+            blocks = [TextContent(text=item) if isinstance(item, str) else item for item in items]
+            return _of_result(Result(content=blocks), codec, outbox)
     value, copy = _value_and_copy(codec.encode(returned), outbox)
     return _reply([copy]) | {_VALUE: value}
 
@@ -68,9 +69,8 @@ def _text(text: str) -> dict[str, str]:
 
 
 def _value_and_copy(payload: bytes, outbox: Outbox | None) -> tuple[Any, dict[str, str]]:
-    if outbox is None:
-        return from_json(payload), _text(payload.decode())
-    return outbox.hold(payload), _text(TEXT_STAND_IN)
+    value, text = outbox.hold(payload) if outbox else (from_json(payload), payload.decode())
+    return value, _text(text)
 
 
 def _of_result(result: Result[Any], codec: ToolCodec, outbox: Outbox | None) -> Reply:

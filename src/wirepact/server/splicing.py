@@ -5,49 +5,53 @@ at the result, the SDK is handed small stand-ins, and the transport swaps the ch
 """
 
 from contextvars import ContextVar
+from itertools import count
 from secrets import token_hex
 from typing import Any
+from weakref import WeakValueDictionary
 
 from mcp.server.context import ServerRequestContext
 from pydantic_core import to_json
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-# No client can put these into a frame, as none ever sees them.
-_MARK = token_hex(16)
-TEXT_STAND_IN, _VALUE_STAND_IN = f"{_MARK}t", f"{_MARK}v"
+# No client can put this into a frame, as none ever sees it.
+_MARK = token_hex(16).encode()
+_SERIALS = count()
+_SERIAL_DIGITS = 16
 _SCOPE_KEY = "wirepact.outbox"
 
 
 class Outbox:
-    """A transport's offer to splice one request's result."""
+    """A transport's offer to splice results, and those that wait for their frames."""
 
-    __slots__ = ("params", "payload")
+    __slots__ = ("__weakref__", "params", "waiting")
 
     def __init__(self, params: object = None) -> None:
         self.params = params
-        self.payload: bytes | None = None
+        self.waiting: dict[bytes, bytes] = {}
 
-    def hold(self, payload: bytes) -> Any:
-        """Keep the JSON, and give its stand-in: an object for an object, as older revisions tell the two apart."""
-        self.payload = payload
-        return {_VALUE_STAND_IN: 0} if payload.startswith(b"{") else _VALUE_STAND_IN
+    def hold(self, payload: bytes) -> tuple[Any, str]:
+        """Keep the JSON, and give the stand-ins for it and for its text copy."""
+        tag = b"%b%0*x" % (_MARK, _SERIAL_DIGITS, next(_SERIALS))
+        self.waiting[tag] = payload
+        return _stand_ins(tag, payload)
 
     def spliced(self, frame: bytes) -> bytes:
         """The frame, with the JSON and its text copy in the place of their stand-ins."""
-        payload = self.payload
-        if payload is None:
+        if not self.waiting or (start := frame.find(_MARK)) < 0:
             return frame
-        before, found, after = frame.partition(_OBJECT if payload.startswith(b"{") else _OTHER)
-        if not found:
-            return frame
-        self.payload = None
-        if _TEXT in before:
-            head, _, tail = before.partition(_TEXT)
-            return b"".join((head, to_json(payload), tail, payload, after))
-        return b"".join((before, payload, after.replace(_TEXT, to_json(payload)) if _TEXT in after else after))
+        tag = frame[start : start + len(_MARK) + _SERIAL_DIGITS]
+        payload = self.waiting.pop(tag)
+        value, text = map(to_json, _stand_ins(tag, payload))
+        parts = frame.split(value)
+        return payload.join(part.replace(text, to_json(payload)) if text in part else part for part in parts)
 
 
-_TEXT, _OTHER, _OBJECT = to_json(TEXT_STAND_IN), to_json(_VALUE_STAND_IN), to_json({_VALUE_STAND_IN: 0})
+def _stand_ins(tag: bytes, payload: bytes) -> tuple[Any, str]:
+    value, text = f"{tag.decode()}v", f"{tag.decode()}t"
+    # An object for an object, as older revisions tell the two apart.
+    return {value: 0} if payload.startswith(b"{") else value, text
+
 
 line_outbox: ContextVar[Outbox | None] = ContextVar("line_outbox", default=None)
 """Set by a line transport for each request, whose task both runs the handler and writes the reply."""
@@ -66,26 +70,30 @@ def outbox_of(request: ServerRequestContext[Any, Any]) -> Outbox | None:
 
 def splicing(app: ASGIApp) -> ASGIApp:
     """The SDK's HTTP transport, offering an outbox to each request."""
+    # In a session the SDK sends a reply to whichever request last had its id, as when a client gives up and retries.
+    sessions: WeakValueDictionary[bytes, Outbox] = WeakValueDictionary()
 
     async def spliced_app(scope: Scope, receive: Receive, send: Send) -> None:
-        outbox = scope[_SCOPE_KEY] = Outbox()
+        if scope["method"] != "POST":
+            return await app(scope, receive, send)
+        session = next((held for name, held in scope["headers"] if name == b"mcp-session-id"), None)
+        outbox = scope[_SCOPE_KEY] = Outbox() if session is None else sessions.setdefault(session, Outbox())
         start: Message | None = None
 
         async def spliced_send(message: Message) -> None:
             nonlocal start
-            if outbox.payload is not None:
-                if message["type"] == "http.response.start":
-                    # A stream has no length to mend, and must not be held up.
-                    if any(name == b"content-length" for name, _ in message["headers"]):
-                        start = message
-                        return
-                elif message["type"] == "http.response.body":
-                    message = {**message, "body": outbox.spliced(message.get("body", b""))}
-                    if start is not None:
-                        await send(_with_length(start, len(message["body"])))
+            if message["type"] == "http.response.start":
+                # A stream has no length to mend, and must not be held up.
+                if outbox.waiting and any(name == b"content-length" for name, _ in message["headers"]):
+                    start = message
+                    return
+            elif message["type"] == "http.response.body":
+                message = {**message, "body": outbox.spliced(message.get("body", b""))}
+                if start is not None:
+                    await send(_with_length(start, len(message["body"])))
             await send(message)
 
-        await app(scope, receive, spliced_send)
+        return await app(scope, receive, spliced_send)
 
     return spliced_app
 

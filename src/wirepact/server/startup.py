@@ -1,8 +1,10 @@
 """Pairing each tool with its handler, or naming every reason why the server must not start."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from mcp.server.mcpserver.server import Settings
@@ -89,5 +91,25 @@ def _unpaired(names: list[str], handlers: Sequence[Registration], sdk_names: set
             fix = f"Replace @server.tool() with @server.handler({name!r})."
             yield Finding(rule="duplicate-handler", tool=name, message=message, help=fix)
         elif name not in handled:
-            fix = f"Write one under @server.handler({name!r}), and import its module before the server starts."
+            fix = (
+                _second_server()
+                or f"Write one under @server.handler({name!r}), and import its module before the server starts."
+            )
             yield Finding(rule="no-handler", tool=name, message="The tool has no handler.", help=fix)
+
+
+def _second_server() -> str | None:
+    """The remedy where a module of handlers has imported the running script, which Python then ran again."""
+    main = sys.modules["__main__"]
+    script = _file_of(main)
+    for name, module in list(sys.modules.items()):
+        if name.rpartition(".")[2] == script.stem and module is not main and _file_of(module) == script:
+            return (
+                f"Python ran {script.name} twice, as `__main__` and as `{name}`, so the handlers went to a second "
+                f"Server. Start it with `wirepact serve`, or from another file that imports `{name}`."
+            )
+    return None
+
+
+def _file_of(module: object) -> Path:
+    return Path(getattr(module, "__file__", None) or "").resolve()

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from mcp.server.mcpserver import Context, Elicit, Image, Resolve
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import TextContent
 from pydantic import BaseModel
 
 from depot.contracts import Case, Count, Even, Order, Parcel, Reading, Rule, Word
@@ -63,9 +64,12 @@ CASES = {
         "bad_meta": lambda: Result(Parcel(ref="a"), meta={"s3cret": object()}),
         "bad_block": lambda: Result(Parcel(ref="a"), content=["s3cret"]),
         "bad_text": lambda: Result(Parcel(ref="a"), text="\ud800"),
+        "grouped": lambda: fail(ExceptionGroup("tasks", [ToolError("Lost.")])),
+        "lazy": lambda: (fail(ToolError("Lost.")) for _ in "a"),
         "crash": lambda: {}["s3cret".upper()],
         "ledger": no_ledger,
         "exit": sys.exit,
+        "panic": lambda: fail(BaseException()),
         "misbuilt": lambda: Parcel(weight="s3cret".upper()),
     },
     "reading": {
@@ -91,6 +95,8 @@ CASES = {
         "prose": lambda: AWKWARD,
         "none": lambda: None,
         "image": lambda: Image(data=b"png", format="png"),
+        "blocks": lambda: ["a", TextContent(text="b"), Image(data=b"png", format="png")],
+        "words": lambda: ["a", "b"],
     },
 }
 

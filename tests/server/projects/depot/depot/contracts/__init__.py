@@ -2,10 +2,11 @@
 
 from datetime import date, datetime
 from enum import Enum
+from threading import Thread, current_thread
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import BaseModel, Field, computed_field, field_serializer, field_validator
+from pydantic import BaseModel, Field, PrivateAttr, computed_field, field_serializer, field_validator
 from typing_extensions import TypeAliasType
 
 from wirepact import AsString, OmitEmpty
@@ -88,6 +89,7 @@ class Order(BaseModel):
 class Even(BaseModel):
     number: int
     region: str = Field("", json_schema_extra={"x-mcp-header": "Region"})
+    _validated_in: Thread = PrivateAttr(default_factory=current_thread)
 
     @field_validator("number")
     @classmethod
