@@ -73,8 +73,13 @@ def http(depot):
 )
 def test_stdio_answers_a_bad_line_and_goes_on(stdio, line, code, request_id):
     reply = stdio.ask(line)
-    assert (reply["error"]["code"], reply["id"]) == (code, request_id)
+    assert (reply["error"]["code"], reply.get("id"), "id" in reply) == (code, request_id, request_id is not None)
     assert stdio.ask(PING)["result"]["structuredContent"] == "pong"
+
+
+def test_stdio_does_not_answer_a_clients_error_that_has_no_id(stdio):
+    stdio.send(b'{"jsonrpc": "2.0", "error": {"code": -32700, "message": "Parse error"}}')
+    assert stdio.ask(PING)["id"] == 99
 
 
 def test_stdio_takes_a_bom_crlf_blank_lines_and_a_request_near_the_limits(stdio):

@@ -99,6 +99,8 @@ class LineChannel:
         found = b'"method"' in head + tail and (_LEADING_ID.match(head) or _TRAILING_ID.search(tail))
         request_id = from_json(found[1]) if found else None
         reply = JSONRPCError(jsonrpc="2.0", id=request_id, error=ErrorData(code=code, message=message))
+        if not found:
+            reply.model_fields_set.remove("id")  # The protocol's schema has no null id, unlike JSON-RPC's.
         with suppress(BrokenResourceError):
             await self.send(SessionMessage(reply))
 
@@ -125,7 +127,7 @@ def _message(parsed: Any) -> JSONRPCMessage:
     if not isinstance(parsed, dict):
         return JSONRPCRequest.model_validate(parsed)
     if "method" not in parsed:
-        return (JSONRPCError if "error" in parsed else JSONRPCResponse).model_validate(parsed)
+        return (JSONRPCError if "error" in parsed else JSONRPCResponse).model_validate({"id": None} | parsed)
     # Some clients give a notification a null id.
     is_request = "id" in parsed and (parsed["id"] is not None or not str(parsed["method"]).startswith("notifications/"))
     return (JSONRPCRequest if is_request else JSONRPCNotification).model_validate(parsed)
