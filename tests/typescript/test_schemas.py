@@ -8,6 +8,7 @@ from support.typescript import assignment, compile_statements, render_output
 OUTPUT = 'Tools["it"]["output"]'
 DRAFT_07 = "http://json-schema.org/draft-07/schema#"
 STRING, NUMBER, NULL = {"type": "string"}, {"type": "number"}, {"type": "null"}
+TYPELESS = {"properties": {"a": STRING}}
 
 
 def record(required=(), **properties):
@@ -23,6 +24,11 @@ CASES = {
     "integer": ({"type": "integer"}, [1], ["1", None]),
     "type array": ({"type": ["string", "null"]}, ["a", None], [1]),
     "no type": ({"properties": {"a": STRING}}, [{"a": "x"}, 1, [], None], [{"a": 1}]),
+    "no type, used as an object and as any value": (
+        {**record(other=ref("a")), **ref("a"), "$defs": {"a": TYPELESS}},
+        [{"a": "x", "other": 1}, {"other": {"a": "x"}}],
+        [1, [], {"a": 1}, {"other": {"a": 1}}],
+    ),
     "enum": (
         {"enum": ["a", -1.5, 1e21, 1e-7, True, None, [1], {"k": {}}]},
         ["a", -1.5, 1e21, 1e-7, [1], {"k": {}}],
@@ -147,6 +153,8 @@ READS = {
     "none declared, closed": ({**record(), "additionalProperties": False}, False),
     "declared in arms": ({"type": "object", "anyOf": [record(a=STRING), record(b=STRING)]}, False),
     "declared by reference": ({**record(), **ref("a"), "$defs": {"a": record(a=STRING)}}, False),
+    "declared by a reference with no type": ({"type": "object", **ref("a"), "$defs": {"a": TYPELESS}}, False),
+    "declared in arms with no type": ({"type": "object", "oneOf": [ref("a")], "$defs": {"a": TYPELESS}}, False),
     "none declared, open": ({"type": "object"}, True),
     "said to be open": ({**record(a=STRING), "additionalProperties": True}, True),
     "patterns": ({**record(a=STRING), "patternProperties": {"^x": STRING}}, True),

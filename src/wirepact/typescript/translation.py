@@ -34,6 +34,7 @@ Kinds = tuple[str, ...]
 """The JSON types that a value may have, integers counted as numbers."""
 
 _ALL_KINDS: Kinds = ("object", "array", "string", "number", "boolean", "null")
+_OBJECT: Kinds = ("object",)
 _KIND_OF_TYPE = {kind: kind for kind in _ALL_KINDS} | {"integer": "number"}
 _DRAFT_07_AND_EARLIER = DIALECTS[DIALECTS.index(DRAFT_07) :]
 _CONDITIONS = frozenset({"if", "then", "else", "dependencies", "dependentSchemas"})
@@ -66,15 +67,14 @@ class Translation:
         self._references = References(schema)
         self._is_old_draft = dialect_of(schema) in _DRAFT_07_AND_EARLIER
         self._targets = {id(target[1]): target for target in self._referenced()}
-        self._declared: dict[int, Definition] = {}
-        self._pending: list[tuple[Definition, Any, int]] = []
+        self._declared: dict[tuple[int, Kinds], Definition] = {}
+        self._pending: list[tuple[Definition, Any, int, Kinds]] = []
         self.definitions: list[Definition] = []
-        self.root = self._declare(schema, origin.name)
+        # Arguments are an object whatever their schema says, unless it also describes a value inside them.
+        is_arguments = origin.role == "input" and id(schema) not in self._targets
+        self.root = self._declare(schema, origin.name, _OBJECT if is_arguments else _ALL_KINDS)
         while self._pending:
-            self._current, schema, self._levels_above = self._pending.pop()
-            # Arguments are an object whatever their schema says, unless it also describes a value inside them.
-            is_arguments = self._current is self.root and origin.role == "input" and id(schema) not in self._targets
-            kinds = ("object",) if is_arguments else _ALL_KINDS
+            self._current, schema, self._levels_above, kinds = self._pending.pop()
             self._current.body = self._body(schema, 0, kinds, is_part=False)
 
     def doc_at_use(self, schema: Any) -> Doc:
@@ -108,7 +108,7 @@ class Translation:
         holders = (holder for _, holder in walk(self._schema) if isinstance(holder, dict))
         return Counter(str(holder["$dynamicAnchor"]) for holder in holders if "$dynamicAnchor" in holder)
 
-    def _define(self, schema: Schema, name: str, *, levels_above: int = 0) -> Definition:
+    def _define(self, schema: Schema, name: str, kinds: Kinds = _ALL_KINDS, *, levels_above: int = 0) -> Definition:
         """A new definition, to be translated later, so that a chain of references takes no stack."""
         if exported := self._exported_name(schema):
             doc = Doc(description_of(self._exported[exported]))
@@ -116,19 +116,19 @@ class Translation:
         else:
             definition = Definition(name, self._origin, doc=self.doc_at_use(schema))
         self.definitions.append(definition)
-        self._pending.append((definition, schema, levels_above))
+        self._pending.append((definition, schema, levels_above, kinds))
         return definition
 
-    def _declare(self, schema: Schema, name: str) -> Definition:
-        if id(schema) not in self._declared:
-            self._declared[id(schema)] = self._define(schema, name)
-        return self._declared[id(schema)]
+    def _declare(self, schema: Schema, name: str, kinds: Kinds) -> Definition:
+        if (id(schema), kinds) not in self._declared:
+            self._declared[id(schema), kinds] = self._define(schema, name, kinds)
+        return self._declared[id(schema), kinds]
 
     def _use(self, definition: Definition) -> Node:
         self._current.uses.append(definition)
         return len(self._current.uses) - 1
 
-    def _use_target(self, target: Target) -> Node:
+    def _use_target(self, target: Target, kinds: Kinds) -> Node:
         path, schema = target
         if isinstance(schema, bool):
             return UNKNOWN if schema else NEVER
@@ -136,13 +136,15 @@ class Translation:
             name = pascal_case(str(path[-1]))
         else:
             name = self._origin.name + pascal_case(" ".join(str(key) for key in path[-4:] if key != "properties"))
-        return self._use(self._declare(schema, name[:100] or "Type"))
+        # A target that states no type is declared as an object where only one can be, or no field could be read.
+        kinds = _OBJECT if kinds == _OBJECT and "type" not in schema else _ALL_KINDS
+        return self._use(self._declare(schema, name[:100] or "Type", kinds))
 
     def _node(self, schema: Any, depth: int, kinds: Kinds = _ALL_KINDS, *, is_part: bool = False) -> Node:
         """The type of a subschema. One that `is_part` of another's type is about the same value, of these kinds."""
         if isinstance(schema, dict):
             if id(schema) in self._targets:
-                return self._use_target(self._targets[id(schema)])
+                return self._use_target(self._targets[id(schema)], kinds)
             if self._exported_name(schema) and not self._refers_to_namesake(schema):
                 levels = self._levels_above + depth
                 occurrence = self._define(schema, "", levels_above=levels)
@@ -162,7 +164,7 @@ class Translation:
         if not isinstance(schema, dict):
             return NEVER if schema is False else UNKNOWN
         if self._is_old_draft and "$ref" in schema:
-            return self._reference("$ref", schema)  # These drafts ignore whatever is beside a reference.
+            return self._reference("$ref", schema, kinds)  # These drafts ignore whatever is beside a reference.
         known = kinds if is_part else _ALL_KINDS
         kinds = _stated_kinds(schema, kinds)
         if _COMBINERS.isdisjoint(schema):
@@ -172,16 +174,16 @@ class Translation:
         # OpenAPI's way to admit null. Servers that wrap an API pass it on.
         return union([node, "null"]) if schema.get("nullable") is True else node
 
-    def _reference(self, keyword: str, holder: dict[str, Any]) -> Node:
+    def _reference(self, keyword: str, holder: dict[str, Any], kinds: Kinds) -> Node:
         target = self._resolve(keyword, holder)
         # Any value, spelt out: `unknown` would vanish from an intersection, and with it the keys that it may declare.
-        return self._use_target(target) if target else self._own(_ANY_KEYS, 0, _ALL_KINDS, _ALL_KINDS)
+        return self._use_target(target, kinds) if target else self._own(_ANY_KEYS, 0, kinds, _ALL_KINDS)
 
     def _combined(self, schema: dict[str, Any], depth: int, kinds: Kinds, known: Kinds) -> Node:
         conjuncts = _list(schema.get("allOf"))
         for conjunct in [schema, *conjuncts]:
             kinds = self._kinds_through_reference(conjunct, kinds)
-        parts = [self._reference(keyword, schema) for keyword in _REFERENCES if keyword in schema]
+        parts = [self._reference(keyword, schema, kinds) for keyword in _REFERENCES if keyword in schema]
         parts += [self._node(conjunct, depth, kinds, is_part=True) for conjunct in conjuncts]
         for keyword in ("anyOf", "oneOf"):
             if arms := _list(schema.get(keyword)):
