@@ -31,6 +31,7 @@ export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props
   const [policy, setPolicy] = useState("");
   const [failure, setFailure] = useState("");
   const stage = useRef<HTMLDivElement>(null);
+  const ending = useRef<Promise<void>>(undefined);
 
   const context: McpUiHostContext = {
     theme,
@@ -56,7 +57,10 @@ export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props
   // As in a host, each result gets a new frame. The old one stays in view until then.
   async function run(text: string, answer: Answer, signal: AbortSignal) {
     const { address, policy, meta } = await ask("frame", { uri }, signal);
+    await ending.current;
+    signal.throwIfAborted();
     setPolicy(policy);
+    setQuestions([]);
     setMessages([]);
     setFailure("");
     const frame = document.createElement("iframe");
@@ -65,18 +69,18 @@ export function AppView({ project, tool, uri, outcome, isCalling, theme }: Props
     frame.allow = buildAllowAttribute(meta.permissions);
     frame.src = address;
     stage.current?.replaceChildren(frame);
-    const bridge: AppBridge = await host(frame.contentWindow!, {
+    const end = await host(frame.contentWindow!, {
       meta,
       context: latest().context,
-      arguments: JSON.parse(text),
+      arguments: JSON.parse(text.trim() || "{}"),
       result: answer.result,
       findTool: (name) => latest().tools.find((known) => known.name === name),
       permit: (tool, text) => new Promise((answer) => setQuestions((before) => [...before, { tool, text, answer }])),
       onMessage: (message) => setMessages((before) => [...before.slice(1 - MAX_MESSAGES), message]),
-      onReady: () => setReady(bridge),
+      onReady: setReady,
       onHeight: setHeight,
     });
-    signal.addEventListener("abort", () => void bridge.close());
+    signal.addEventListener("abort", () => (ending.current = end()));
   }
 
   useEffect(() => {

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Project } from "./api";
 import { Count } from "./Findings";
 import { counted, moveWithArrows } from "./widgets";
@@ -11,7 +11,8 @@ export function ToolList({ project, current }: { project: Project; current: stri
   const list = useRef<HTMLDivElement>(null);
   const all = useMemo(() => [...project.findings, ...project.changes], [project.findings, project.changes]);
 
-  useEffect(() => {
+  // Before the list is painted, so that no key is lost.
+  useLayoutEffect(() => {
     function focusOnSlash(event: KeyboardEvent) {
       if (event.key !== "/" || (event.target as Element).matches("input:not([type=radio]), textarea, select")) return;
       event.preventDefault();

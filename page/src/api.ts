@@ -1,7 +1,7 @@
 // All that the page knows of `wirepact dev`. Addresses are relative, since the page's own holds the run's token.
 import type { CallToolResult, Tool } from "@modelcontextprotocol/client";
 import type { McpUiResourceMeta } from "@modelcontextprotocol/ext-apps/app-bridge";
-import { useEffect, useState } from "react";
+import { useEffect, useState, useSyncExternalStore } from "react";
 
 export type Finding = {
   rule: string;
@@ -22,7 +22,7 @@ export type Fixture = { tool: string; name: string; arguments: string; revision:
 export type Project = {
   name: string;
   tools: Tool[];
-  /** Goes up when the generated files change. */
+  /** Goes up when the generated files may have changed. */
   generation: number;
   findings: Finding[];
   changes: Finding[];
@@ -78,14 +78,22 @@ export async function ask<Route extends keyof Routes>(
 export function useProject(): { project: Project | undefined; connected: boolean } {
   const [project, setProject] = useState<Project>();
   const [connected, setConnected] = useState(true);
+  // A browser opens six connections to one address, so six tabs that all listened would hold up every call.
+  const isHidden = useSyncExternalStore(onVisibilityChange, () => document.hidden);
   useEffect(() => {
+    if (isHidden) return;
     const events = new EventSource("api/events");
     events.onmessage = (event) => setProject((before) => ({ ...before, ...JSON.parse(event.data) }));
     events.onopen = () => setConnected(true);
     events.onerror = () => setConnected(false);
     return () => events.close();
-  }, []);
+  }, [isHidden]);
   return { project, connected };
+}
+
+function onVisibilityChange(notify: () => void) {
+  document.addEventListener("visibilitychange", notify);
+  return () => document.removeEventListener("visibilitychange", notify);
 }
 
 export const isReadOnly = (tool: Tool) => tool.annotations?.readOnlyHint === true;

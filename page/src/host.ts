@@ -2,9 +2,9 @@
 import type { CallToolResult, JSONRPCMessage, Tool } from "@modelcontextprotocol/client";
 import {
   AppBridge,
-  isToolVisibilityModelOnly,
   type McpUiHostContext,
   type McpUiResourceMeta,
+  type McpUiToolMeta,
   PostMessageTransport,
 } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { ask, isReadOnly } from "./api";
@@ -20,11 +20,17 @@ export type Hosting = {
   /** Asks the user whether the App may call a tool that is not read-only. */
   permit: (tool: string, text: string) => Promise<boolean>;
   onMessage: (message: Message) => void;
-  onReady: () => void;
+  onReady: (bridge: AppBridge) => void;
   onHeight: (height: number) => void;
 };
 
-export async function host(frame: Window, hosting: Hosting): Promise<AppBridge> {
+const TEARDOWN_MILLISECONDS = 500;
+
+const isOpenToApps = (tool: Tool) => (tool._meta?.ui as McpUiToolMeta | undefined)?.visibility?.includes("app") ?? true;
+
+/** Resolves to a function that ends the App, once it has had the chance to save what it holds. */
+export async function host(frame: Window, hosting: Hosting): Promise<() => Promise<void>> {
+  let isReady = false;
   const { csp, permissions } = hosting.meta;
   const bridge = new AppBridge(
     null,
@@ -41,7 +47,8 @@ export async function host(frame: Window, hosting: Hosting): Promise<AppBridge> 
     { hostContext: hosting.context },
   );
   bridge.addEventListener("initialized", async () => {
-    hosting.onReady();
+    isReady = true;
+    hosting.onReady(bridge);
     await bridge.sendToolInput({ arguments: hosting.arguments });
     await bridge.sendToolResult(hosting.result);
   });
@@ -49,7 +56,7 @@ export async function host(frame: Window, hosting: Hosting): Promise<AppBridge> 
   bridge.oncalltool = async ({ name, arguments: given = {} }, { mcpReq: { signal } }) => {
     const tool = hosting.findTool(name);
     const text = JSON.stringify(given);
-    if (!tool || isToolVisibilityModelOnly(tool)) throw new Error(`No tool ${name} is open to Apps.`);
+    if (!tool || !isOpenToApps(tool)) throw new Error(`No tool ${name} is open to Apps.`);
     if (!isReadOnly(tool) && !(await hosting.permit(name, text))) throw new Error("The user refused the call.");
     return (await ask("call", { tool: name, arguments: text }, signal)).result;
   };
@@ -65,5 +72,8 @@ export async function host(frame: Window, hosting: Hosting): Promise<AppBridge> 
     return send(body, options);
   };
   await bridge.connect(transport);
-  return bridge;
+  return async () => {
+    if (isReady) await bridge.teardownResource({}, { timeout: TEARDOWN_MILLISECONDS }).catch(() => {});
+    await bridge.close();
+  };
 }

@@ -27,7 +27,7 @@ SERVER = """
         "Add two numbers."
         return left + right
 
-    @apps.tool(resource_uri="ui://probe/app.html", visibility=["model"])
+    @apps.tool(resource_uri="ui://probe/app.html", visibility=["model", "model"])
     def hidden(text: str) -> str:
         "Not for Apps."
         return text
@@ -54,7 +54,8 @@ APP = """
       addEventListener("message", ({ data }) => {
         if (data.id === 1) send({ method: "ui/notifications/initialized" });
         if (data.id === 2) reply.textContent = JSON.stringify(data.error ?? data.result.structuredContent);
-        if (data.method?.endsWith("tool-result")) result.textContent = data.params.structuredContent.result;
+        if (data.method?.endsWith("tool-result")) result.textContent = data.params.structuredContent?.result;
+        if (data.method === "ui/resource-teardown") reply.textContent = "told of its end";
       });
       const params = { appInfo: { name: "probe", version: "1" }, appCapabilities: {}, protocolVersion: "2026-01-26" };
       send({ id: 1, method: "ui/initialize", params });
@@ -114,6 +115,20 @@ def test_an_app_writes_only_with_the_users_leave(page, app):
         app.evaluate("callTool('add', {left: 40, right: 2})")
         page.get_by_role("button", name=button).click()
         expect(app.locator("#reply")).to_contain_text(reply)
+
+
+def test_an_app_gets_errors_too_and_is_told_of_its_end(page, app):
+    page.get_by_text("JSON", exact=True).click()
+    page.get_by_label("Arguments as JSON").fill("[]")
+    page.get_by_role("button", name="Call").click()
+    expect(app.locator("#reply")).to_have_text("told of its end")
+
+    expect(page.locator(".summary")).to_contain_text("Arguments are a JSON object")
+    page.get_by_label("Arguments as JSON").fill("")
+    page.get_by_role("button", name="Call").click()
+    expect(page.locator(".summary")).to_contain_text("Tool error")
+    expect(page.frame_locator("iframe").locator("#result")).to_be_empty()
+    expect(page.locator(".messages")).to_contain_text("tool-result")
 
 
 def test_a_large_integer_is_not_rounded_on_its_way_to_a_fixture(page, dev):

@@ -6,8 +6,12 @@ from wirepact.errors import WirepactError
 from wirepact.preview.frames import frame_of
 
 
+def resource(**contents):
+    return {"contents": [{"mimeType": "text/html;profile=mcp-app", **contents}]}
+
+
 def directives(ui):
-    policy = frame_of({"contents": [{"text": "", "_meta": {"ui": ui}}]}).policy
+    policy = frame_of(resource(text="", _meta={"ui": ui})).policy
     return dict(directive.split(" ", 1) for directive in policy.split("; "))
 
 
@@ -34,9 +38,20 @@ def test_what_is_not_an_origin_stays_out_of_the_header(text):
 
 @pytest.mark.parametrize("start", ["<!doctype html>", "<!-- a -->\n<!DOCTYPE html>", ""])
 def test_the_reporter_leaves_the_doctype_first(start):
-    html = frame_of({"contents": [{"blob": base64.b64encode(f"{start}<p>é".encode()).decode()}]}).html
+    html = frame_of(resource(blob=base64.b64encode(f"{start}<p>é".encode()).decode())).html
     assert html.startswith(f"{start}<script>")
     assert html.endswith("</script><p>é")
+
+
+def test_the_listings_policy_holds_unless_the_resource_has_its_own():
+    listed = {"ui": {"csp": {"connectDomains": ["https://a.example"]}}}
+    assert "connect-src https://a.example;" in frame_of(resource(text=""), listed).policy
+    assert "connect-src 'none';" in frame_of(resource(text="", _meta={"ui": {}}), listed).policy
+
+
+def test_html_that_no_host_would_show_is_an_error():
+    with pytest.raises(WirepactError, match="has the type 'text/html'"):
+        frame_of(resource(text="", mimeType="text/html"))
 
 
 @pytest.mark.parametrize("contents", [[], [{"blob": "/w=="}]])

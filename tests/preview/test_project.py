@@ -1,7 +1,8 @@
-"""One run of `dev` in a project without an App: from the installed wheel, with no Node on PATH."""
+"""One run of `dev` in a project without an App: from the installed wheel, with no Node on PATH, as `nohup ... &`."""
 
 import json
 import shutil
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -119,7 +120,7 @@ PROJECT = {
         @server.tool()
         def plain(text: str) -> str:
             "A tool in the SDK's own way."
-            return text
+            return str(os.getpid()) if text == "pid" else text
     """,
 }
 
@@ -130,12 +131,15 @@ def dev(tmp_path_factory, wheel):
     installed, programs = tmp_path_factory.mktemp("installed"), tmp_path_factory.mktemp("bin")
     shutil.unpack_archive(wheel, installed, "zip")
     (programs / "git").symlink_to(shutil.which("git"))
-    with Dev(root, env={"PYTHONPATH": str(installed), "PATH": str(programs)}) as dev:
+    in_background = ["/bin/sh", "-c", 'trap "" INT HUP; exec "$@"', "sh"]
+    with Dev(root, env={"PYTHONPATH": str(installed), "PATH": str(programs)}, launcher=in_background) as dev:
+        dev.process.send_signal(signal.SIGHUP)
         assert dev.state["errors"] == {}, dev.terminal
         assert "Nothing to compare with" in dev.state["uncompared"]
         commit_all(root)
         dev.until(lambda state: state["uncompared"] is None)
         yield dev
+        assert dev.process.poll() is None
         assert dev.stop() == []
     assert dev.process.returncode == 0
     assert "wirepact/preview" not in dev.terminal
@@ -284,7 +288,7 @@ def test_a_contract_is_edited_broken_and_mended(page, dev, calls):
     expect(region(page, "Changes since the last commit")).to_contain_text("No changes.")
 
 
-def test_a_handlers_save_restarts_the_server_alone_and_repeats_no_write(page, dev, calls):
+def test_a_handlers_save_restarts_the_server_validates_and_repeats_no_write(page, dev, calls):
     page.get_by_role("link", name="order").click()
     page.get_by_label("number").fill("1")
     call(page)
@@ -294,11 +298,13 @@ def test_a_handlers_save_restarts_the_server_alone_and_repeats_no_write(page, de
         under_way = pool.submit(dev.call, "greet", name="slow")
         while "greet" not in calls():
             page.wait_for_timeout(10)
-        after = dev.save(SERVER, "Hello", "Howdy")
+        by_hand = """\nfrom wirepact.root_tool import def_root_tool\nlambda: def_root_tool({"name": " "})\n"""
+        after = dev.save(SERVER, 'Hello {args.name}" * args.times)', 'Howdy {args.name}")' + by_hand)
         assert dev.call("greet", name="Bo")["structuredContent"] == {"text": "Howdy Bo"}
         (dev.root / "go.log").touch()
         assert under_way.result()["structuredContent"] == {"text": "Hello slow"}
     assert (after["server"], after["generation"]) == (before["server"] + 1, before["generation"])
+    assert "blank-name" in {finding["rule"] for finding in after["findings"]}
     expect(page.locator(".summary")).to_contain_text("From before the last reload")
     assert calls() == ["order", "greet", "greet"]
 
@@ -308,7 +314,9 @@ def test_a_server_that_hangs_fails_or_dies_is_recovered_from(page, dev):
     start = len(dev.terminal)
     dev.edit(SERVER, made, 'print("stuck"); time.sleep(999)')
     dev.until_printed("stuck", start)
-    dev.save(SERVER, 'print("stuck"); time.sleep(999)', made.replace(")", ", lifespan=lambda _: 1 / 0)"))
+    dev.save(SERVER, 'print("stuck"); time.sleep(999)', "os._exit(4)")
+    expect(page.get_by_role("alert")).to_contain_text("exited with code 4")
+    dev.save(SERVER, "os._exit(4)", made.replace(")", ", lifespan=lambda _: 1 / 0)"))
     expect(page.get_by_role("alert")).to_contain_text(f"{SERVER}:8")
     expect(page.get_by_role("alert")).to_contain_text("ZeroDivisionError")
 
@@ -318,6 +326,17 @@ def test_a_server_that_hangs_fails_or_dies_is_recovered_from(page, dev):
     page.goto(f"{dev.address}#tool/order")
     assert dev.save(SERVER, ", lifespan=lambda _: 1 / 0", "")["errors"] == {}
     assert dev.call("plain", text="back")["content"][0]["text"] == "back"
+
+
+def test_a_hidden_tab_lets_go_of_its_connection(page):
+    set_hidden = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("api/events")):
+        page.evaluate(set_hidden, True)
+    with page.expect_response("**/api/events"):
+        page.evaluate(set_hidden, False)
 
 
 def test_only_the_page_is_answered(dev, calls):
@@ -346,6 +365,11 @@ def test_only_the_page_is_answered(dev, calls):
 @pytest.mark.parametrize("body", [b"", b"[]", b'{"tool": 1, "arguments": "{}"}', b'{"tool": "greet"}', b"[" * 100_000])
 def test_a_malformed_request_is_refused(dev, body):
     assert fetch(f"{dev.address}api/call", body)[0] in (400, 422)
+
+
+def test_a_server_that_dies_between_calls_is_missed_at_once(dev):
+    psutil.Process(int(dev.call("plain", text="pid")["content"][0]["text"])).kill()
+    assert list(dev.until(lambda state: state["errors"])["errors"]) == ["The server"]
 
 
 def test_a_port_that_is_taken_is_an_error(tmp_path):

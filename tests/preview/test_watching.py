@@ -19,8 +19,9 @@ FILES = {"shop/contracts.py": "a = 1", "shop/parts/deep.py": "", "web/index.html
 
 
 @pytest.fixture
-async def watch(tmp_path):
+async def watch(tmp_path, monkeypatch):
     """Starts watching a project, and gives a function that says which files have changed since it last did."""
+    monkeypatch.setattr("wirepact.preview.watching._TICK_MILLISECONDS", 50)
     streams = []
 
     async def start(manifest=OWN):

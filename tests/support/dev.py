@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from subprocess import PIPE
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -29,21 +30,22 @@ def fetch(address, body=None, **headers):
 
 
 class Dev:
-    """Use it in a `with`. `terminal` is what it has printed."""
+    """Use it in a `with`. `terminal` is what it has printed on stderr."""
 
-    def __init__(self, root, *arguments, env=None):
+    def __init__(self, root, *arguments, env=None, launcher=()):
         self.root = root
         self.terminal = ""
-        self._command = [sys.executable, "-m", "wirepact", "dev", *(arguments or ["--no-open"])]
+        self._command = [*launcher, sys.executable, "-m", "wirepact", "dev", *(arguments or ["--no-open"])]
         # Bytecode is written, as it is for users.
         self._env = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}
         self._printed = threading.Condition()
 
     def __enter__(self):
-        self.process = subprocess.Popen(self._command, cwd=self.root, env=self._env, stderr=subprocess.PIPE)
+        self.process = subprocess.Popen(self._command, cwd=self.root, env=self._env, stdout=PIPE, stderr=PIPE)
         try:
             threading.Thread(target=self._read_terminal, daemon=True).start()
-            self.address = self.until_printed(r"Open (\S+)\n")[1]
+            self.address = self.process.stdout.readline().decode().strip()
+            assert self.address, self.until_printed("(?s)error: .*")[0]
             self.origin = self.address.rsplit("/", 2)[0]
             self.until(lambda state: (state["generation"] or state["errors"]) and not state["busy"])
         except BaseException:

@@ -11,7 +11,7 @@ from wirepact.cli.output import progress, say
 @click.command("dev")
 @dir_option
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The page's port. The default is a free one.")
-@click.option("--no-open", is_flag=True, help="Print the page's address, and open no browser.")
+@click.option("--no-open", is_flag=True, help="Open no browser. The page's address is on stdout either way.")
 def command(directory: Path | None, port: int, no_open: bool) -> None:
     """Watch the project, and try its tools and Apps in a browser.
 
@@ -19,6 +19,7 @@ def command(directory: Path | None, port: int, no_open: bool) -> None:
     is served on loopback only, and needs no network.
     """
     import webbrowser
+    from threading import Thread
 
     from wirepact.manifest import load_manifest
 
@@ -26,10 +27,11 @@ def command(directory: Path | None, port: int, no_open: bool) -> None:
 
     from wirepact.preview.running import run_dev
 
-    run_dev(
-        manifest,
-        port=port,
-        open_page=None if no_open else webbrowser.open,
-        progress=progress,
-        show=lambda report: say(report, err=True),
-    )
+    def on_listening(address: str, one_time_address: str) -> None:
+        progress(f"wirepact dev is watching {manifest.name}. Ctrl-C stops it. Its page:")
+        say(address)
+        if not no_open:
+            # A browser that runs in the terminal returns only when it is closed.
+            Thread(target=webbrowser.open, args=[one_time_address], daemon=True).start()
+
+    run_dev(manifest, port=port, on_listening=on_listening, progress=progress, show=lambda text: say(text, err=True))

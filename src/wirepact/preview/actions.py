@@ -5,6 +5,7 @@ Arguments and results travel as JSON text, so that JavaScript rounds no large in
 
 import json
 import time
+from contextlib import suppress
 from typing import Any
 
 import anyio.to_thread
@@ -76,7 +77,7 @@ class Actions:
     async def frame(self, uri: str) -> Json:
         await self._session.bundled()
         try:
-            self._last_good_frames[uri] = frame_of(await self.resource(uri))
+            self._last_good_frames[uri] = frame_of(await self.resource(uri), await self._listed_meta(uri))
         except WirepactError:
             # The page says why the App does not build, and goes on showing the last one that did.
             if uri not in self._last_good_frames or not self._session.board["errors"]:
@@ -92,6 +93,13 @@ class Actions:
     async def restart(self) -> Json:
         self._session.restart()
         return {}
+
+    async def _listed_meta(self, uri: str) -> Json | None:
+        # A server need not list its Apps, or list at all.
+        with suppress(WirepactError):
+            listing = await self._backend().ask(lambda client: client.list_resources())
+            return next((each.meta for each in listing.resources if each.uri == uri), None)
+        return None
 
     def _backend(self) -> Backend:
         if self._session.backend is None:

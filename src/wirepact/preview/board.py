@@ -59,7 +59,7 @@ class Board:
             self.show(render_error(findings))
 
     def log(self, line: str) -> None:
-        """Show a line that the user's code printed."""
+        """Show a line that the user's code printed, or one about that code."""
         self.progress(f"| {line}")
         self.post(log=[*self["log"][1 - _LOG_LINES :], line[:_LINE_CHARACTERS]])
 

@@ -5,11 +5,12 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import anyio
 from anyio.lowlevel import checkpoint_if_cancelled
 from anyio.streams.buffered import BufferedByteReceiveStream
+from anyio.streams.memory import MemoryObjectReceiveStream
 from mcp import Client, ConnectionClosedError, MCPError
 from mcp.client import advertise
 from mcp.server.apps import APP_MIME_TYPE, EXTENSION_ID
@@ -29,6 +30,8 @@ from wirepact.sources.stdio import stdio_links
 _Result = TypeVar("_Result")
 Log = Callable[[str], None]
 
+_POLL_SECONDS = 0.5
+
 
 class _Worker:
     """How to start a worker, and what it said on stderr."""
@@ -46,10 +49,10 @@ class _Worker:
         elif line:
             self._log(line)
 
-    def failure(self, last_words: str) -> WirepactError:
+    def failure(self, message: str) -> WirepactError:
+        """What it found; or, where it died without saying, the message."""
         if self._findings:
             return WirepactError(*self._findings)
-        message = f"The process that runs your code stopped.{last_words}"
         return WirepactError.of("process-stopped", message, help="Mend what stopped it, and save.")
 
 
@@ -60,13 +63,14 @@ class Job:
         self._child = child
         self._stdout = BufferedByteReceiveStream(child.stdout)
 
-    async def run(self, on_message: Callable[[Message], None], **order: Any) -> None:
-        """Give the order, and pass on each message until the work is done."""
+    async def run(self, *listeners: Callable[[Message], None], **order: Any) -> None:
+        """Give the order, and pass each message to the next listener until the work is done."""
         with suppress(anyio.BrokenResourceError, OSError):
             await self._child.stdin.send(json.dumps({"params": order}).encode() + b"\n")
+        waiting = iter(listeners)
         while message := json.loads(await self._stdout.receive_until(b"\n", sys.maxsize)):
             await checkpoint_if_cancelled()
-            on_message(message)
+            next(waiting)(message)
 
 
 @asynccontextmanager
@@ -81,7 +85,7 @@ async def waiting_job(name: str, root: Path, log: Log) -> AsyncIterator[Job]:
         except anyio.IncompleteRead:
             has_failed = True
     if has_failed:
-        raise worker.failure(f" It {child.ending()}.{child.last_words()}")
+        raise worker.failure(f"The process that runs your code {child.ending()}.{child.last_words()}")
 
 
 class Backend:
@@ -100,6 +104,7 @@ class Backend:
         self._life = anyio.CancelScope()
         self._calls = 0
         self._is_retired = False
+        self._has_ended: Callable[[], bool] = lambda: False
 
     async def live(self) -> None:
         """The task that holds the process and the connection."""
@@ -107,7 +112,9 @@ class Backend:
             with self._life:
                 async with self._adopted() if self.is_adopted else self._own() as self._client:
                     self._settled.set()
-                    await anyio.sleep_forever()
+                    while not self._has_ended():
+                        await anyio.sleep(_POLL_SECONDS)
+                    self._on_lost(self, _lost("The server stopped."))
         except Exception as group:
             error = sole_error(group)
             self._failure = error if isinstance(error, WirepactError) else _lost(f"The connection failed: {error!r}.")
@@ -163,12 +170,16 @@ class Backend:
         link = next(stdio_links(worker.command, worker.request))
         try:
             async with link.open() as streams:
+                incoming = cast(MemoryObjectReceiveStream[Any], streams[0])
+                self._has_ended = lambda: not incoming.statistics().open_send_streams
                 await self._ordered.wait()
                 await streams[1].send(SessionMessage(JSONRPCNotification(jsonrpc="2.0", method="start", params={})))
                 async with Client(nullcontext(streams), **_client_options()) as client:
                     yield client
-        except* MCPError:
-            raise worker.failure(link.evidence()) from None
+        except* MCPError as group:
+            error = sole_error(group)
+            message, _ = link.explain(error) or (f"The server refused the connection: {error}", "")
+            raise worker.failure(message + link.evidence()) from None
 
 
 def _lost(message: str) -> WirepactError:

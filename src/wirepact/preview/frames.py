@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from mcp.server.apps import APP_MIME_TYPE
+
 from wirepact.errors import WirepactError
 
 # A server's text goes into a header here, where a space, a quote or a semicolon would start something else.
@@ -61,16 +63,20 @@ class Frame:
         return "; ".join(f"{name} {value}" for name, value in directives.items())
 
 
-def frame_of(resource: Mapping[str, Any]) -> Frame:
-    """The App in the result of `resources/read`."""
+def frame_of(resource: Mapping[str, Any], listed_meta: Mapping[str, Any] | None = None) -> Frame:
+    """The App in the result of `resources/read`. Its own `_meta.ui` comes before that in `resources/list`."""
     [contents] = resource["contents"][:1] or [{}]
     try:
         html = contents["text"] if "text" in contents else base64.b64decode(contents["blob"]).decode()
     except (KeyError, ValueError):
         raise WirepactError.of("no-app", "The App's resource holds no HTML.", help="Send it as `text`.") from None
+    if contents.get("mimeType") != APP_MIME_TYPE:
+        message = f"The App's resource has the type {contents.get('mimeType')!r}, which a host does not show."
+        raise WirepactError.of("no-app", message, help=f"Give it the type `{APP_MIME_TYPE}`.")
     doctype = _DOCTYPE.match(html)
     start = doctype.end() if doctype else 0
-    return Frame(html[:start] + _REPORTER + html[start:], _table(_table(contents, "_meta"), "ui"))
+    meta = {**(listed_meta or {}), **_table(contents, "_meta")}
+    return Frame(html[:start] + _REPORTER + html[start:], _table(meta, "ui"))
 
 
 class Frames:

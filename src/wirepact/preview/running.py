@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 from collections.abc import Callable
-from threading import Thread
 
 import anyio
 import uvicorn
@@ -21,11 +20,14 @@ def run_dev(
     manifest: Manifest,
     *,
     port: int,
-    open_page: Callable[[str], object] | None,
+    on_listening: Callable[[str, str], None],
     progress: Callable[[str], None],
     show: Callable[[str], None],
 ) -> None:
-    """Watch the project and serve the page, until a signal ends it. Port 0 is any free one."""
+    """Watch the project and serve the page, until a signal ends it. Port 0 is any free one.
+
+    `on_listening` gets the page's address, and another that leads there once, for a browser's command line.
+    """
     if not (STATIC / "index.html").is_file():
         raise WirepactError.of(
             "no-page",
@@ -36,12 +38,10 @@ def run_dev(
     async def run(listener: socket.socket) -> None:
         session = Session(manifest, Board(manifest.name, progress, show))
         web, origin = Web(session), f"http://127.0.0.1:{listener.getsockname()[1]}"
-        progress(f"wirepact dev is watching {manifest.name}. Ctrl-C stops it.")
-        progress(f"Open {origin}/{web.token}/")
-        if open_page:
-            # A browser that runs in the terminal returns only when it is closed.
-            Thread(target=open_page, args=[f"{origin}/{web.ticket}"], daemon=True).start()
-        await _serve(session, web, listener)
+        # First, since a script may send a signal as soon as it has the address.
+        server = _stoppable_server(web)
+        on_listening(f"{origin}/{web.token}/", f"{origin}/{web.ticket}")
+        await _serve(session, server, listener)
 
     with _listen(port) as listener:
         try:
@@ -60,7 +60,7 @@ def _listen(port: int) -> socket.socket:
     return listener
 
 
-async def _serve(session: Session, web: Web, listener: socket.socket) -> None:
+def _stoppable_server(web: Web) -> uvicorn.Server:
     config = uvicorn.Config(
         web, lifespan="off", ws="none", log_config=None, log_level="error", timeout_graceful_shutdown=3
     )
@@ -71,8 +71,13 @@ async def _serve(session: Session, web: Web, listener: socket.socket) -> None:
 
     # uvicorn takes two of these while it runs, and then raises them again, when the processes are still to be ended.
     for number in (number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")):
-        signal.signal(number, stop)
+        # `nohup` is obeyed. A shell's background job ignores SIGINT too, but whoever sends it one means it.
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, stop)
+    return server
 
+
+async def _serve(session: Session, server: uvicorn.Server, listener: socket.socket) -> None:
     async def serve() -> None:
         with anyio.CancelScope(shield=True):
             await server.serve([listener])
@@ -84,6 +89,6 @@ async def _serve(session: Session, web: Web, listener: socket.socket) -> None:
             while not server.should_exit:
                 await anyio.sleep(0.1)
         finally:
-            stop()
+            server.should_exit = True
             session.board.close()
             tasks.cancel_scope.cancel()

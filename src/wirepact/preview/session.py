@@ -34,13 +34,13 @@ class Session:
         """The last good server."""
         self.saved_calls = SavedCalls(manifest.root, board)
         self._sources = Sources(manifest)
-        self._generating = Step("Generating", board)
-        self._serving = Step("Starting the server", board)
-        self._building = Step("Building the App", board)
+        self._generating = Step("Generating", board, if_slow="Does a module wait for something when imported?")
+        self._serving = Step("Starting the server", board, if_slow="Does it wait for something as it starts?")
+        self._building = Step("Building the App", board, if_slow="Installing its packages can take minutes.")
         self._folder: str | None = None
         self._contract_files: set[Path] = set()
         self._is_generated = False
-        self._is_server_due = True
+        self._is_server_due = False
         self._servers_started = 0
         self._stopping: Backend | None = None
         self._apps_due = {app.id for app in manifest.apps}
@@ -95,8 +95,12 @@ class Session:
         # An App's folder is described in the catalog, so it may be what generating failed on.
         if is_manifest or code & self._contract_files or (code and is_unsure) or (apps and not self._is_generated):
             self._regenerate()
-        elif code or apps:
-            self._ask_for_what_is_due(restart=bool(code))
+            return
+        self._ask_for_what_is_due()
+        if code:
+            # Some rules read every module. The server does not wait for them.
+            self._generating.interrupt()
+            self._generating.ask()
 
     def _reload_manifest(self) -> None:
         # Generating reads it too, and reports what is wrong with it.
@@ -109,14 +113,18 @@ class Session:
 
     def _regenerate(self) -> None:
         self._is_generated = False
+        self._is_server_due |= self._serving.is_under_way or self.backend is None
         self._serving.interrupt()
         self._generating.interrupt()
         self._generating.ask()
 
-    def _ask_for_what_is_due(self, *, restart: bool) -> None:
+    def _ask_for_what_is_due(self) -> None:
+        if not self._is_generated:
+            return
         source = self.manifest.source
         is_only_a_file = isinstance(source, str) and source.endswith(".json") and "://" not in source
-        if restart and not is_only_a_file:
+        if self._is_server_due and not is_only_a_file:
+            self._is_server_due = False
             self._serving.interrupt()
             self._serving.ask()
         if self._apps_due:
@@ -130,27 +138,28 @@ class Session:
                 async with waiting_job("generate", self.manifest.root, self.board.log) as job:
                     await step.asked()
                     with step.attempt():
-                        await job.run(
-                            lambda said: (self._on_generated if "catalog" in said else self._on_checked)(said)
-                        )
+                        await job.run(self._on_generated, self._on_checked)
             except WirepactError as error:
                 if not step.is_under_way:
                     raise  # No process can be started, which no save will mend.
+                self._is_generated = False
                 self.board.set_errors(step.name, error.findings)
             step.finish()
 
     def _on_generated(self, message: Message) -> None:
-        self._is_generated, self._folder = True, message["folder"]
+        was_awaited, self._is_generated, self._folder = not self._is_generated, True, message["folder"]
         self._contract_files = set(map(Path, message["imported"]))
         before, self.catalog = self.catalog, catalog_of_document(message["catalog"], self.manifest.file)
         self.board.set_errors(self._generating.name)
-        self.board.post(generation=self.board["generation"] + 1)
-        self._post_tools()
-        self._generating.tell(f"Generated the files of {counted(len(self.catalog.tools), 'tool')}")
-        if message["has_written"] or self.catalog != before:
+        has_changed = message["has_written"] or self.catalog != before
+        if was_awaited or has_changed:
+            self.board.post(generation=self.board["generation"] + 1)
+            self._post_tools()
+            self._generating.tell(f"Generated the files of {counted(len(self.catalog.tools), 'tool')}")
+        if has_changed:
             self._is_server_due = True
             self._apps_due |= {app.id for app in self.manifest.apps}
-        self._ask_for_what_is_due(restart=self._is_server_due)
+        self._ask_for_what_is_due()
 
     def _on_checked(self, message: Message) -> None:
         findings, changes = [*map(unpacked, message["findings"])], [*map(unpacked, message["changes"])]
@@ -200,7 +209,6 @@ class Session:
         await checkpoint_if_cancelled()
         if self.backend:
             self.backend.retire()
-        self._is_server_due = False
         self._servers_started += 1
         self._set_backend(backend)
         self.board.set_errors(self._serving.name)

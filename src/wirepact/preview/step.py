@@ -1,5 +1,6 @@
 """Work that can be asked for, and asked for again while it runs."""
 
+import asyncio
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,12 +9,15 @@ import anyio
 
 from wirepact.preview.board import Board
 
+SLOW_SECONDS = 10
+
 
 class Step:
     """It is on the board as busy from when it is asked for until it is finished."""
 
-    def __init__(self, name: str, board: Board) -> None:
+    def __init__(self, name: str, board: Board, *, if_slow: str) -> None:
         self.name = name
+        self._if_slow = if_slow
         self._board = board
         self._is_due = False
         self._attempt: anyio.CancelScope | None = None
@@ -35,8 +39,14 @@ class Step:
     def attempt(self) -> Iterator[None]:
         """The block that `interrupt` cancels."""
         self._is_due, self._began = False, time.perf_counter()
-        with anyio.CancelScope() as self._attempt:
-            yield
+        # It is not given up, since a large project or a cold network may need any time.
+        warning = f"{self.name} has taken {SLOW_SECONDS} seconds so far. {self._if_slow}"
+        timer = asyncio.get_running_loop().call_later(SLOW_SECONDS, self._board.log, warning)
+        try:
+            with anyio.CancelScope() as self._attempt:
+                yield
+        finally:
+            timer.cancel()
 
     @property
     def is_under_way(self) -> bool:

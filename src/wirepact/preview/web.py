@@ -48,7 +48,7 @@ class Web:
         self._board = session.board
         self._frames = Frames()
         methods = inspect.getmembers(Actions(session, self._frames), inspect.iscoroutinefunction)
-        endpoints = {name.replace("_", "-"): _endpoint(method) for name, method in methods}
+        endpoints = {name.replace("_", "-"): _endpoint(method) for name, method in methods if name[0] != "_"}
         self._page = Starlette(
             routes=[
                 Route("/{token}/api/events", self._events),

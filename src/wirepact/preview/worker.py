@@ -152,6 +152,8 @@ def _answer(messages: Iterator[Message]) -> None:
 def _interrupt_at_end_of(orders: int) -> None:
     """Once nobody waits for the work, it ends as on Ctrl-C: with its temporary files and processes cleared away."""
     os.read(orders, 1)
+    # The interrupt can land anywhere, in a lock or a finalizer, and the traceback that follows is not the user's.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     os.kill(os.getpid(), signal.SIGINT)
 
 
