@@ -58,7 +58,7 @@ def test_stale_data_in_a_wheel_is_replaced_or_dropped(tmp_path):
     ("file", "old", "new", "code", "rule", "words"),
     [
         ("wirepact.toml", "Greet a person by name.", " ", 1, "blank-description", ""),
-        ("src/greeter/contracts/__init__.py", "name: Annotated", "name: Nothing", 2, "import-failed", "Nothing"),
+        ("src/greeter/contracts/__init__.py", "(BaseModel)", "(Nothing)", 2, "import-failed", "Nothing"),
         ("pyproject.toml", "[project.scripts]", "[tool.unused]", 1, "no-console-script", "greeter.server:server.run"),
         ("pyproject.toml", "packages = ", 'exclude = ["contracts"]\npackages = ', 1, "wheel-content", "__init__.py"),
         ("pyproject.toml", '"README.md"', '"GONE.md"', 2, "wheel-failed", "GONE.md"),

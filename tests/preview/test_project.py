@@ -209,7 +209,7 @@ def test_the_form_sends_what_was_entered_and_nothing_else(page):
 def test_raw_json_reaches_the_server_and_errors_say_why(page):
     page.get_by_text("JSON", exact=True).click()
     for text, shown in [
-        ('{"name": "Ada",\n}', "arguments:2"),
+        ('{"name": "Ada",\nx}', "arguments:2"),
         ("[]", "Arguments are a JSON object"),
         ('{"name": "\\ud83d"}', "half of a surrogate pair"),
         ('{"nane": "Ada"}', "Tool error"),
