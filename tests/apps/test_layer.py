@@ -65,9 +65,11 @@ host.callTool(either, { id: 1 }); // refused
 
 PAGE = """\
 import { connect } from "./wirepact";
-connect({ onResult: (result) => (document.body.textContent = JSON.stringify(result)) }).then((host) => {
-  Object.assign(window, { host });
-});
+connect({
+  onResult: (result) => (document.body.textContent = JSON.stringify(result)),
+  onTeardown: () => document.body.append("Goodbye."),
+  displayModes: ["inline", "pip"],
+}).then((host) => Object.assign(window, { host }));
 """
 
 
@@ -178,6 +180,26 @@ def test_a_tool_that_the_host_does_not_name_is_not_guessed(host, html):
     app = host.open(html)
     app.send("sendToolResult", result(structuredContent={"total": 1}))
     assert pushed(app) == {"status": "ok", "value": {"total": 1}, "text": ""}
+
+
+def test_a_push_of_the_apps_own_call_does_not_pass_for_the_shown_tools(host, html, replies):
+    app = host.open(html)
+    body = app.frame.locator("body")
+    app.send("sendToolResult", result(structuredContent={"total": 1}))
+    expect(body).to_contain_text("total")
+    replies.append(result("false"))
+    body.evaluate("() => host.callTool('plain')")
+    app.send("sendToolResult", result(structuredContent={"other": 2}))
+    app.send("teardownResource", {})
+    assert "other" not in body.text_content()
+
+
+def test_an_app_declares_its_display_modes_and_answers_its_teardown(host, html):
+    app = host.open(html)
+    capabilities = host.page.evaluate("(index) => bridges[index].getAppCapabilities()", app.index)
+    assert capabilities["availableDisplayModes"] == ["inline", "pip"]
+    app.send("teardownResource", {})
+    assert app.frame.get_by_text("Goodbye.").count() == 1
 
 
 def test_a_host_may_set_only_some_style_variables(host, html):

@@ -1,4 +1,10 @@
-import type { App, AppEventMap, McpUiHostContext, StandardSchemaV1 } from "@modelcontextprotocol/ext-apps/app-with-deps";
+import type {
+  App,
+  AppEventMap,
+  McpUiDisplayMode,
+  McpUiHostContext,
+  StandardSchemaV1,
+} from "@modelcontextprotocol/ext-apps/app-with-deps";
 
 /** The tools whose results the host shows in this App. */
 export type ShownTool = (typeof SHOWN)[number];
@@ -33,11 +39,15 @@ export type Host = {
   app: App;
 };
 
-export type Listeners = {
+export type Options = {
   /** Gets the result of the call that opened the App. */
   onResult?(result: Pushed, host: Host): void;
   /** Gets the host's context, at first and on each change, after its theme has been applied. */
   onContext?(context: McpUiHostContext, host: Host): void;
+  /** Runs before the host removes the App. The host waits for it, though not for long. */
+  onTeardown?(host: Host): void | Promise<void>;
+  /** The ways in which the App can be shown. A host may refuse it any other. The default is inline. */
+  displayModes?: McpUiDisplayMode[];
 };
 
 type ToolResult = AppEventMap["toolresult"];
@@ -48,10 +58,13 @@ const ANY_RESULT: StandardSchemaV1<ToolResult> = {
 };
 
 /** Connects to the host, and keeps the document in its theme. */
-export async function connect(listeners: Listeners = {}): Promise<Host> {
+export async function connect({ onResult, onContext, onTeardown, displayModes }: Options = {}): Promise<Host> {
   const { App, applyDocumentTheme, applyHostFonts, applyHostStyleVariables } = await loadBridge();
-  const app = new App(APP_INFO);
+  const app = new App(APP_INFO, { availableDisplayModes: displayModes ?? ["inline"] });
+  let hasCalled = false;
+  let hasResult = false;
   const callTool = async (name: string, input: Record<string, unknown> = {}): Promise<Outcome<unknown>> => {
+    hasCalled = true;
     try {
       const request = { method: "tools/call", params: { name, arguments: input } };
       const options = { onprogress: () => {}, resetTimeoutOnProgress: true };
@@ -65,18 +78,21 @@ export async function connect(listeners: Listeners = {}): Promise<Host> {
 
   let input: unknown;
   const push = (read: (tools: readonly string[]) => Outcome<unknown>) => {
+    // A host may also push the results of the App's own calls, which would pass for those of the tool that opened it.
+    if (hasResult && hasCalled) return;
+    hasResult = true;
     const shown: readonly string[] = SHOWN;
     const named = app.getHostContext()?.toolInfo?.tool.name;
     const tools = named !== undefined && shown.includes(named) ? [named] : shown;
     const tool = tools.length === 1 ? tools[0] : undefined;
-    listeners.onResult?.({ ...read(tools), tool, input } as Pushed, host);
+    onResult?.({ ...read(tools), tool, input } as Pushed, host);
   };
   const follow = () => {
     const context = app.getHostContext() ?? {};
     if (context.theme) applyDocumentTheme(context.theme);
     if (context.styles?.variables) applyHostStyleVariables(context.styles.variables);
     if (context.styles?.css?.fonts) applyHostFonts(context.styles.css.fonts);
-    listeners.onContext?.(context, host);
+    onContext?.(context, host);
   };
 
   // A host may send the result as soon as the handshake ends, so the listeners go first.
@@ -86,6 +102,10 @@ export async function connect(listeners: Listeners = {}): Promise<Host> {
     push(() => ({ status: "error", text: reason ?? "The call was cancelled." })),
   );
   app.addEventListener("hostcontextchanged", follow);
+  app.onteardown = async () => {
+    await onTeardown?.(host);
+    return {};
+  };
   await app.connect();
   follow();
   return host;
