@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -51,8 +52,11 @@ def rest(dev: Dev) -> None:
     """Wait until the spare processes have stopped working."""
 
     def used() -> dict[int, float]:
-        children = psutil.Process(dev.process.pid).children()
-        return {each.pid: sum(times[:2]) for each in children if (times := each.as_dict(["cpu_times"])["cpu_times"])}
+        seconds = {}
+        for child in psutil.Process(dev.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                seconds[child.pid] = sum(child.cpu_times()[:2])
+        return seconds
 
     dev.settled()
     before = None

@@ -81,4 +81,5 @@ def rows() -> Iterator[Row]:
     hard = _diff(_formula(1), _formula(2))
     is_bounded = hard.cpu_seconds < MAX_SECONDS + 1 and hard.peak_megabytes < MAX_CHILD_BYTES / 2**20
     figures = f"{hard.cpu_seconds:.1f} s, {hard.peak_megabytes:.0f} MB"
-    yield Row("A schema made to be hard", figures, f"fails the gate within {MAX_SECONDS} s and 1 GiB", is_bounded)
+    target = f"undecided after at most {MAX_SECONDS} s of work, plus start-up, in 1 GiB"
+    yield Row("A schema made to be hard", figures, target, is_bounded)

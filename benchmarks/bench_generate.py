@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.measure import BIN, NODE_BIN, Cost, Row, run, side_by_side
 
 # Tools, the ratio to reach, and rounds.
-SIZES = ((5, 2, 7), (100, 4, 3), (1000, 2, 1))
+SIZES = ((5, 2, 15), (100, 4, 9), (1000, 2, 3))
 
 HEAD = """\
 from datetime import datetime
