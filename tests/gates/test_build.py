@@ -39,6 +39,7 @@ def test_a_fresh_catalog_ships_with_a_backend_that_leaves_data_out(project):
     done = wirepact("build", cwd=project)
     assert done.returncode == 0, done.stderr
     assert f"Built {WHEEL}" in done.stdout
+    assert "note [local-dependency] The wheel depends on wirepact" in done.stdout
     members = read_members(project / WHEEL)
     assert b"Say hello." in members["greeter/contracts/tools.json"]
     assert_recorded(members)

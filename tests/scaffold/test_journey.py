@@ -33,8 +33,9 @@ def installed(wirepact, template, tmp_path):
     """The console script of a new project, in an environment that had nothing, once the project is gone."""
     root = tmp_path / "Ma Boutique é"
     assert "a local path" in run(wirepact, "new", root, "--template", template)
-    for verb in ("test", "build"):
-        assert json.loads(run(wirepact, verb, "--format", "json", cwd=root))["findings"] == []
+    for verb, notes in {"test": [], "build": [("local-dependency", "info")]}.items():
+        findings = json.loads(run(wirepact, verb, "--strict", "--format", "json", cwd=root))["findings"]
+        assert [(finding["rule"], finding["severity"]) for finding in findings] == notes
     scripts = environment(tmp_path / "env", *root.glob("dist/*.whl"))
     root.rename(tmp_path / "gone")
     return scripts / "ma-boutique-e"

@@ -15,6 +15,7 @@ from support import write_files
 from support.projects import new_project, snapshot
 from wirepact.cli import main
 from wirepact.errors import WirepactError
+from wirepact.gates import wheel
 from wirepact.scaffold import address, new
 
 
@@ -100,7 +101,7 @@ GIT = {"vcs": "git", "commit_id": "abc123", "requested_revision": "main"}
 def test_the_requirement_is_an_address_with_no_secret(monkeypatch, tmp_path, origin, expected, is_local):
     recorded(monkeypatch, tmp_path, origin)
     assert address.requirement() == f"wirepact @ {expected}"
-    assert address.is_local(address.requirement()) == is_local
+    assert wheel.is_local(address.requirement()) == is_local
 
 
 def test_the_bare_name_is_never_the_requirement(monkeypatch, tmp_path):

@@ -92,7 +92,7 @@ def _findings(adoption: "Adoption") -> Iterator[str]:
 def _in_ci(adoption: "Adoption") -> Iterator[str]:
     from shlex import quote
 
-    from wirepact.scaffold.address import is_local
+    from wirepact.gates.wheel import is_local
     from wirepact.text import path_in_repository
 
     requirement = adoption.requirement

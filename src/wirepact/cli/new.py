@@ -25,7 +25,7 @@ def command(folder: Path, template: str, name: str | None) -> None:
     """
     from shlex import quote
 
-    from wirepact.scaffold.address import is_local
+    from wirepact.gates.wheel import is_local
     from wirepact.scaffold.new import new_project
     from wirepact.text import printable, shown_path
 

@@ -14,7 +14,7 @@ from wirepact.catalog import CATALOG_FILE
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding, Report
 from wirepact.gates.validate import validate
-from wirepact.gates.wheel import has_console_script, make_wheel, put_files, read_members
+from wirepact.gates.wheel import has_console_script, is_local, make_wheel, put_files, read_members, requirements
 from wirepact.manifest import Manifest
 from wirepact.project.catalog import current
 from wirepact.project.generate import generate
@@ -34,6 +34,13 @@ NO_CONSOLE_SCRIPT = RuleDoc(
     summary="The wheel has no console script.",
     why="A host has no command with which to start the server.",
     fix='Add one under [project.scripts], as in `shop = "shop.server:server.run"`.',
+)
+LOCAL_DEPENDENCY = RuleDoc(
+    id="local-dependency",
+    severity="info",
+    summary="The wheel depends on a local path.",
+    why="It installs only on a machine that has that path.",
+    fix="Before you share the wheel, put the address of the dependency's repository in pyproject.toml.",
 )
 
 
@@ -99,6 +106,8 @@ def _wheel_findings(manifest: Manifest, members: Mapping[str, bytes], package: s
         if not has_console_script(members):
             fix = f'Add under [project.scripts]: {module.partition("/")[0]} = "{manifest.server}.run"'
             yield NO_CONSOLE_SCRIPT.finding(help=fix, file=file)
+    for requirement in filter(is_local, requirements(members)):
+        yield LOCAL_DEPENDENCY.finding(f"The wheel depends on {requirement}, which only this machine has.", file=file)
 
 
 def _deliver(wheel: Path, dist: Path) -> Path:

@@ -8,6 +8,7 @@ import io
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
+from email.parser import HeaderParser
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -53,6 +54,16 @@ def has_console_script(members: Mapping[str, bytes]) -> bool:
     entry_points = configparser.ConfigParser(interpolation=None, delimiters="=")
     entry_points.read_string(members.get(f"{_dist_info(members)}/entry_points.txt", b"").decode())
     return entry_points.has_section("console_scripts") and bool(entry_points.options("console_scripts"))
+
+
+def requirements(members: Mapping[str, bytes]) -> list[str]:
+    """What the wheel depends on."""
+    return HeaderParser().parsestr(members[f"{_dist_info(members)}/METADATA"].decode()).get_all("Requires-Dist", [])
+
+
+def is_local(requirement: str) -> bool:
+    """Whether the requirement names a path, which only this machine has."""
+    return requirement.partition("@")[2].lstrip().startswith(("file:", "git+file:"))
 
 
 def put_files(wheel: Path, package: str, files: Mapping[str, bytes]) -> None:

@@ -15,11 +15,6 @@ def requirement() -> str:
     return f"{_NAME} @ {_address()}"
 
 
-def is_local(requirement: str) -> bool:
-    """Whether the requirement names a path, which only this machine has."""
-    return requirement.partition(" @ ")[2].startswith(("file:", "git+file:"))
-
-
 def _address() -> str:
     try:
         recorded = metadata.distribution(_NAME).read_text("direct_url.json")

@@ -14,9 +14,10 @@ from pathlib import Path
 
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding
+from wirepact.gates.wheel import is_local
 from wirepact.manifest import load_manifest, manifest_in
 from wirepact.project.generate import generate
-from wirepact.scaffold.address import is_local, requirement
+from wirepact.scaffold.address import requirement
 from wirepact.text import shown_path
 
 _TEMPLATES = Path(__file__).with_name("templates")
