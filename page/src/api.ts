@@ -33,6 +33,8 @@ export type Project = {
   busy: string[];
   /** The number of the server that is running, if one is. */
   server: number | null;
+  /** Whether an error keeps the server from taking up the latest save. */
+  outdated: boolean;
   /** Goes up when an App is built. */
   bundles: number;
   fixtures: Fixture[];

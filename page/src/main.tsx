@@ -76,7 +76,7 @@ function Errors({ project }: { project: Project }) {
           <Findings findings={findings} />
         </div>
       ))}
-      {project.server !== null && <p>The last good server is still running.</p>}
+      {project.server !== null && project.outdated && <p>The last good server is still running.</p>}
     </section>
   );
 }

@@ -9,6 +9,7 @@ import pytest
 
 from support.artifacts import edit, files_of, tool, tree
 from wirepact.artifacts import INDEX_PATH, cross_check, drift, publish
+from wirepact.artifacts.differences import json_differences
 from wirepact.artifacts.index import parse_index
 from wirepact.catalog import catalog_of_document
 from wirepact.typescript import render_typescript
@@ -56,6 +57,19 @@ def test_a_new_and_a_removed_tool_do_not_displace_the_others(root):
         ("greet", "The file has the tool, where the source has no such tool."),
     ]
     assert "pkg/contracts/greet_input.schema.json" in findings[-1].message
+
+
+@pytest.mark.parametrize(
+    ("found", "expected", "message"),
+    [
+        (["a", "c"], ["a", "b", "c"], 'The file lacks "b", which the source has.'),
+        (["a", "b", "c"], ["a", "c"], 'The file has "b", which the source lacks.'),
+        (["a", "x"], ["a", "b", "c"], 'The file has "x", where the source has "b".'),
+        ({"a": {}, "b": {}}, {"a": {}}, "The file has `b`, which the source lacks."),
+    ],
+)
+def test_an_added_or_removed_item_is_named(found, expected, message):
+    assert [each.worded("the source") for each in json_differences(found, expected, None, ())] == [message]
 
 
 def test_reordered_tools_are_stale(root):

@@ -126,8 +126,8 @@ def test_a_project_in_a_monorepo(tmp_path, monkeypatch):
     assert "wirepact validate --dir 'my api'\n" in invoke("init", "list.json").stdout
     write_files(tmp_path, listing(owner={"type": "string"}))
     assert invoke("validate").stdout.splitlines()[:3] == [
-        "The source has changed: 6 generated files out of date",
-        '  violation [stale-file] The file lacks {"type": "string"}, which the source has.',
+        "The source has changed: 6 generated files out of date (10 violations)",
+        "  violation [stale-file] The file lacks `owner`, which the source has.",
         "    at a, b, c: outputSchema.properties.owner",
     ]
     assert "::error file=my api/contracts/tools.json," in invoke("validate", "--format", "github").stdout

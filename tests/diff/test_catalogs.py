@@ -77,9 +77,13 @@ def test_an_accepted_id_that_matches_nothing_does_not_fail():
 @pytest.mark.parametrize(
     ("version", "tools", "bump"),
     [
-        ("1.2.3", [], "major (1.2.3 to 2.0.0)"),
-        ("0.2.3", [], "major (0.2.3 to 0.3.0: before 1.0, the second number)"),
-        ("1.2.3", [{"name": "a"}, {"name": "b"}], "minor (1.2.3 to 1.3.0)"),
+        ("1.2.3", [], "major, as some changes may break clients. That is 1.2.3 to 2.0.0."),
+        ("0.2.3", [], "Before 1.0, that raises the second number: 0.2.3 to 0.3.0."),
+        (
+            "1.2.3",
+            [{"name": "a"}, {"name": "b"}],
+            "nothing breaks. That is 1.2.3 to 1.3.0.",
+        ),
         ("next", [{"name": "a", "title": "A"}], "patch,"),
     ],
 )

@@ -76,6 +76,14 @@ def test_the_gate_runs_the_real_server_and_no_handler_unasked(project):
     assert not (project / "wiped").exists()
 
 
+def test_a_project_with_no_tests_has_not_passed_them(project):
+    shutil.rmtree(project / "tests")
+    done = wirepact("test", cwd=project)
+    assert done.returncode == 0, done.stdout
+    assert "pytest      skipped" in done.stdout
+    assert "warning [no-tests]" in done.stdout
+
+
 def test_a_server_that_does_not_start_fails_the_gate(project):
     edit(project / "src/greeter/server.py", '@server.handler("greet")', "")
     done = wirepact("test", "--skip-pytest", cwd=project)

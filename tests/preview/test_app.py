@@ -55,6 +55,7 @@ def test_the_app_is_rebuilt_alone_and_the_last_good_one_stays(page, dev):
 
     dev.save(MAIN, '"One week"', '"One week')
     expect(page.get_by_role("alert")).to_contain_text(f"{MAIN}:")
+    assert "last good server" not in page.get_by_role("alert").inner_text() + dev.terminal
     page.get_by_role("button", name="Call").click()
     expect(page.locator(".summary")).to_contain_text("Success")
     app.get_by_role("button", name="One week").click()

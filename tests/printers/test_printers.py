@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import jsonschema
 
@@ -63,6 +64,17 @@ def test_text_folds_what_many_tools_share():
     assert lines[0].startswith("100 tools: t0, t1,")
     assert lines[0].endswith("t11, 88 more (--format json has all)")
     assert len(lines) == 6
+
+
+def test_text_folds_one_path_at_many_lines_and_one_line_at_many_paths():
+    def folded(place):
+        findings = [replace(bare(f"t{number}", "a"), file="a.py", **place(number)) for number in range(1, 5)]
+        lines = render(Report(4, findings), "text").splitlines()
+        assert lines[0] == "4 tools: t1, t2, t3, t4"
+        return [line.split()[1] for line in lines if line.startswith("    at ")]
+
+    assert folded(lambda number: {"line": number}) == ["a.py:1", "a.py:2", "a.py:3", "a.py:4"]
+    assert folded(lambda number: {"line": 9, "path": (f"in{number}", "a")}) == ["a.py:9"]
 
 
 def test_text_does_not_indent_what_has_no_heading():

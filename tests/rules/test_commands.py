@@ -72,7 +72,7 @@ def test_checking_a_file_imports_neither_the_sdk_nor_pydantic():
 
 
 def test_explain():
-    assert "no_arguments = true" in invoke("explain", "no-properties").output
+    assert "no_arguments = true" in " ".join(invoke("explain", "no-properties").output.split())
     assert "Source: evoila/meho#2745" in invoke("explain", "host-name-length").output
     assert {"blank-name", "cross-check", "tool-removed", "claude-code"} <= set(invoke("explain").output.split())
 

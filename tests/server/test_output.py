@@ -185,4 +185,6 @@ def test_an_exception_is_logged_without_values_and_gives_a_plain_failure(failure
 def test_debug_logs_an_exceptions_message(make_server, caplog):
     result = call_tool(make_server(debug=True), "parcel", {"case": "crash"})
     assert "S3CRET" in caplog.text
+    assert "depot/handlers.py" in caplog.text
+    assert "wirepact/server" not in caplog.text
     assert "S3CRET" not in result.content[0].text

@@ -51,9 +51,14 @@ class Difference:
 def json_differences(found: Any, expected: Any, tool: str | None, path: KeyPath) -> list[Difference]:
     """The first few fields that differ. The order of keys is no difference."""
     return [
-        Difference(found=shown(had), expected=shown(wanted), tool=tool, path=where)
+        Difference(found=_side(had, wanted, where), expected=_side(wanted, had, where), tool=tool, path=where)
         for where, had, wanted in islice(_unequal(found, expected, path), MAX_LISTED)
     ]
+
+
+def _side(value: Any, other: Any, path: KeyPath) -> str:
+    """A key that only one side has is named, since the start of its value says little."""
+    return f"`{_clipped(path[-1])}`" if other is _ABSENT and isinstance(path[-1], str) else shown(value)
 
 
 def catalog_differences(found: Any, expected: dict[str, Any]) -> list[Difference]:
@@ -90,7 +95,13 @@ def _unequal(found: Any, expected: Any, path: KeyPath) -> Iterator[tuple[KeyPath
             yield from _unequal(*pair, (*path, index))
     elif isinstance(found, list) and isinstance(expected, list):
         shared = sum(1 for _ in _common_start(found, expected))
-        yield (*path, shared), _item(found, shared), _item(expected, shared)
+        had, wanted = _item(found, shared), _item(expected, shared)
+        # An item that the longer list has in addition displaces the next one, which has not changed.
+        if len(found) < len(expected) and had in expected[shared:]:
+            had = _ABSENT
+        elif len(found) > len(expected) and wanted in found[shared:]:
+            wanted = _ABSENT
+        yield (*path, shared), had, wanted
     elif type(found) is not type(expected) or found != expected:
         yield path, found, expected
 

@@ -22,10 +22,13 @@ def suggested_bump(findings: Sequence[Finding], old_version: str | None) -> str 
     else:
         bump = "patch" if all(finding.rule in _COSMETIC for finding in findings) else "minor"
     numbers = re.fullmatch(r"(\d{1,9})\.(\d{1,9})\.(\d{1,9})", old_version or "", re.ASCII)
-    step = f" ({old_version} to {_bumped(bump, *map(int, numbers.groups()))})" if numbers else ""
-    if numbers and int(numbers[1]) == 0 and bump != "patch":
-        step = f"{step[:-1]}: before 1.0, the {'second' if bump == 'major' else 'third'} number)"
-    return f"Suggested version bump: {bump}{step}, as {_REASONS[bump]}."
+    advice = f"Suggested version bump: {bump}, as {_REASONS[bump]}."
+    if not numbers:
+        return advice
+    step = f"{old_version} to {_bumped(bump, *map(int, numbers.groups()))}"
+    if int(numbers[1]) == 0 and bump != "patch":
+        return f"{advice} Before 1.0, that raises the {'second' if bump == 'major' else 'third'} number: {step}."
+    return f"{advice} That is {step}."
 
 
 def _bumped(bump: str, major: int, minor: int, patch: int) -> str:

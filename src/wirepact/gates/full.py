@@ -17,7 +17,7 @@ from wirepact.gates.live.plan import Plan
 from wirepact.gates.live.record import Visit
 from wirepact.gates.live.spec import spec_findings
 from wirepact.gates.saved_calls import checked_fixtures, run_findings
-from wirepact.gates.suite import has_tests, run_pytest
+from wirepact.gates.suite import NO_TESTS, has_tests, run_pytest
 from wirepact.gates.validate import validate
 from wirepact.jsontext import parse_json
 from wirepact.manifest import Manifest
@@ -102,6 +102,7 @@ def run_full_gate(manifest: Manifest, *, skip_pytest: bool = False, progress: Pr
             _require_fresh_catalog(manifest, derived)
             progress("Running pytest")
             tests.findings += run_pytest(manifest.root)
+            tests.is_skipped = any(finding.rule == NO_TESTS.id for finding in tests.findings)
     # An App's folder that will not do is found by `validate`, and stops its type check too.
     contract.obstacles = [finding for finding in contract.obstacles if finding not in contract.findings]
     return FullReport(validated.checked, parts)

@@ -11,6 +11,10 @@ from wirepact.findings import Finding
 from wirepact.printers import render_error
 from wirepact.text import format_path
 
+GENERATING = "Generating"
+STARTING = "Starting the server"
+
+_BEFORE_A_SERVER = (GENERATING, STARTING)
 _LOG_LINES = 200
 _LINE_CHARACTERS = 2000
 # Lets a burst of changes, such as a server's log, go out as one.
@@ -36,6 +40,7 @@ class Board:
             "errors": {},
             "busy": [],
             "server": None,
+            "outdated": False,
             "bundles": 0,
             "fixtures": [],
             "log": [],
@@ -53,9 +58,11 @@ class Board:
     def set_errors(self, step: str, findings: Sequence[Finding] = ()) -> None:
         """Show why a step failed, in the page and in the terminal; with no findings, that it no longer does."""
         others = {other: errors for other, errors in self["errors"].items() if other != step}
-        self.post(errors=others | ({step: shown(findings)} if findings else {}))
+        errors = others | ({step: shown(findings)} if findings else {})
+        self.post(errors=errors, outdated=not errors.keys().isdisjoint(_BEFORE_A_SERVER))
         if findings:
-            self.progress(f"{step} failed.{' The last good server is still running.' if self['server'] else ''}")
+            is_outdated = self["server"] and step in _BEFORE_A_SERVER
+            self.progress(f"{step} failed.{' The last good server is still running.' if is_outdated else ''}")
             self.show(render_error(findings))
 
     def log(self, line: str) -> None:

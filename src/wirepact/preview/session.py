@@ -12,7 +12,7 @@ from wirepact.catalog import Catalog, catalog_of_document
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding, Report
 from wirepact.manifest import Manifest
-from wirepact.preview.board import Board, shown
+from wirepact.preview.board import GENERATING, STARTING, Board, shown
 from wirepact.preview.children import Backend, waiting_job
 from wirepact.preview.commits import Commits
 from wirepact.preview.saved_calls import SavedCalls
@@ -34,8 +34,8 @@ class Session:
         """The last good server."""
         self.saved_calls = SavedCalls(manifest.root, board)
         self._sources = Sources(manifest)
-        self._generating = Step("Generating", board, if_slow="Does a module wait for something when imported?")
-        self._serving = Step("Starting the server", board, if_slow="Does it wait for something as it starts?")
+        self._generating = Step(GENERATING, board, if_slow="Does a module wait for something when imported?")
+        self._serving = Step(STARTING, board, if_slow="Does it wait for something as it starts?")
         self._building = Step("Building the App", board, if_slow="Installing its packages can take minutes.")
         self._folder: str | None = None
         self._contract_files: set[Path] = set()

@@ -19,7 +19,8 @@ def split_off_staleness(findings: Sequence[Finding]) -> tuple[list[str], Sequenc
     # TypeScript's lines and the index's digests follow from the JSON.
     causes = [finding for finding in stale if finding.line is None and (finding.tool or finding.path)]
     files = list(dict.fromkeys(str(finding.file) for finding in stale))
-    lines = [f"The source has changed: {counted(len(files), 'generated file')} out of date", *_differences(causes)]
+    extent = f"{counted(len(files), 'generated file')} out of date ({counted(len(stale), 'violation')})"
+    lines = [f"The source has changed: {extent}", *_differences(causes)]
     lines += [f"  files: {', '.join(listed(files))}", f"  fix: {fields[0].help}"]
     return lines, [finding for finding in findings if finding.rule not in _RULES]
 

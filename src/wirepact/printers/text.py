@@ -1,6 +1,6 @@
 """For a person: grouped by tool, violations first, repeats folded."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -51,24 +51,37 @@ def _grouped(findings: Sequence[Finding]) -> dict[str, list[_Repeats]]:
     for finding in sorted(findings, key=rank):
         by_tool[finding.tool, _sameness(finding), *details(finding)].append(finding)
 
-    alike: dict[Hashable, list[_Repeats]] = defaultdict(list)
-    for repeats in by_tool.values():
-        places = tuple((finding.path, finding.place) for finding in repeats)
-        alike[repeats[0].tool is None, _sameness(repeats[0]), places].append(repeats)
-
     groups: dict[str, list[_Repeats]] = defaultdict(list)
-    for entries in alike.values():
+    for entries in _alike(list(by_tool.values())):
         tools = list(dict.fromkeys(str(repeats[0].tool) for repeats in entries))
         if len(tools) >= _MIN_TOOLS_TO_FOLD:
             heading = _heading(entries[0][0], f"{counted(len(tools), 'tool')}: {', '.join(listed(tools))}")
             # An id is one tool's own, and so may an example be.
             example = entries[0][0].example
             shared = example if all(repeats[0].example == example for repeats in entries) else None
-            groups[heading].append([replace(finding, id=None, example=shared) for finding in entries[0]])
+            spots = {_spot(finding): finding for repeats in entries for finding in repeats}
+            groups[heading].append([replace(finding, id=None, example=shared) for finding in spots.values()])
         else:
             for repeats in entries:
                 groups[_heading(repeats[0], repeats[0].tool)].append(repeats)
     return groups
+
+
+def _alike(entries: list[_Repeats]) -> Iterable[list[_Repeats]]:
+    """Those that say the same of the same paths, or of a type that the tools share at different paths."""
+    kinds = [(repeats[0].tool is None, _sameness(repeats[0])) for repeats in entries]
+    by_spots = [(kind, frozenset(map(_spot, repeats))) for kind, repeats in zip(kinds, entries, strict=True)]
+    sharing = Counter(by_spots)
+    alike: dict[Hashable, list[_Repeats]] = defaultdict(list)
+    for kind, spots, repeats in zip(kinds, by_spots, entries, strict=True):
+        paths = tuple(finding.path for finding in repeats)
+        alike[spots if sharing[spots] >= _MIN_TOOLS_TO_FOLD else (kind, paths)].append(repeats)
+    return alike.values()
+
+
+def _spot(finding: Finding) -> Hashable:
+    """What one edit mends: a field at its line in the source, however a tool comes to it, or else a path."""
+    return (finding.place, (finding.path or ())[-1:]) if finding.line else finding.path
 
 
 def _sameness(finding: Finding) -> Hashable:

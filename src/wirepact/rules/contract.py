@@ -30,8 +30,8 @@ NO_PROPERTIES = RuleDoc(
     summary="The input schema declares no property.",
     why="It is what a schema generator gives when it fails, and the model is then shown no arguments at all. "
     "A tool that takes none is valid MCP, so the rule is waived for it by name.",
-    fix="Declare the arguments under `properties`. If there are none, waive `no-properties:TOOL`, with `--ignore` "
-    "or under `[check] ignore` in the manifest. On a `[[tools]]` entry, `no_arguments = true` does that.",
+    fix="Declare the arguments under `properties`. If there are none, waive `no-properties:TOOL` under "
+    "`[check] ignore` in the manifest, or with `check --ignore`. A `[[tools]]` entry takes `no_arguments = true`.",
 )
 INVALID_PROPERTY = RuleDoc(
     id="invalid-property",

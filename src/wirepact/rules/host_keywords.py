@@ -274,7 +274,8 @@ _PATTERN_PARTS = (
     "host-pattern",
     each_input,
     summary="A `pattern` uses a feature that a host's regular expressions lack.",
-    why="The email pattern of Zod 4 is a common cause. It is unclear whether OpenAI refuses it outside strict mode.",
+    why="A common cause is the email pattern of Zod 4.1, which 4.7 no longer has. "
+    "It is unclear whether OpenAI refuses it outside strict mode.",
     fix="Use a plainer pattern, and check the rest in the handler.",
     limits=[
         Limit(["openai"], Effect.REQUEST, ("lookaround",), Source("cline/cline#14019", "2026-09-10")),

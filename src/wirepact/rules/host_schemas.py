@@ -122,15 +122,16 @@ def other_dialect(schema: ToolSchema, dialect: str) -> Iterator[Hit]:
     "host-output-dialect",
     each_output,
     summary="The output schema declares a dialect that a host refuses.",
-    why="The TypeScript SDK has been mended, but hosts that embed an earlier version were reported months later.",
-    fix="Remove `$schema` from the output schema. Where an SDK adds it, upgrade the SDK, or waive this rule.",
+    why="The TypeScript SDK's client has been mended, but hosts that embed an earlier one were reported months later.",
+    fix="Remove `$schema` from the output schema. `@modelcontextprotocol/sdk` 1.x always adds it: move to "
+    "`@modelcontextprotocol/server`, or waive this rule.",
     limits=[
         Limit(
             ["claude-code", "claude-desktop"],
             Effect.TOOL,
             DRAFT_07,
             Source("anthropics/claude-code#86142, shashankswe2020-ux/whoop-mcp#251", "2026-09-21"),
-            "every call of the tool is refused",
+            "a version that embeds an older SDK refuses every call of the tool",
             by_default=True,
         )
     ],

@@ -3,9 +3,9 @@
 import logging
 import os
 from collections.abc import Iterator
-from itertools import takewhile
 from pathlib import Path
 from traceback import extract_tb, walk_tb
+from types import TracebackType
 
 from pydantic_core import ErrorDetails, ValidationError
 
@@ -19,7 +19,7 @@ _MAX_CAUSES = 4
 def log_crash(tool: str, error: BaseException, *, with_values: bool) -> None:
     """Log where an exception came from, and its type. Its message may quote an argument or a result."""
     if with_values:
-        logger.error("Tool %r raised an exception", tool, exc_info=error)
+        logger.error("Tool %r raised an exception", tool, exc_info=(type(error), error, _from_the_handler(error)))
     else:
         logger.error("Tool %r raised %s", tool, "\nwhich came from ".join(map(_account, _with_causes(error))))
 
@@ -36,11 +36,19 @@ def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _account(error: BaseException) -> str:
-    frames = extract_tb(error.__traceback__, limit=-_MAX_FRAMES)
-    # The frames on the way to the handler are the same for every failure.
-    below_ours = list(takewhile(lambda frame: frame.filename not in _CALLERS, reversed(frames)))[::-1]
-    lines = (f'\n  File "{f.filename}", line {f.lineno}, in {f.name}\n    {f.line}' for f in below_ours or frames)
+    frames = extract_tb(_from_the_handler(error), limit=-_MAX_FRAMES)
+    lines = (f'\n  File "{f.filename}", line {f.lineno}, in {f.name}\n    {f.line}' for f in frames)
     return f"{type(error).__name__}{_safe_message(error)}{''.join(lines)}"
+
+
+def _from_the_handler(error: BaseException) -> TracebackType | None:
+    """The traceback less the frames on the way to the handler, which are the same for every failure."""
+    start = link = error.__traceback__
+    while link:
+        if link.tb_frame.f_code.co_filename in _CALLERS:
+            start = link.tb_next
+        link = link.tb_next
+    return start or error.__traceback__
 
 
 def _safe_message(error: BaseException) -> str:
