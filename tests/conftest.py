@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+# The SDK's client keeps the `sys.stderr` of its import, which must not be a CliRunner's stand-in.
+import mcp  # noqa: F401
 import pytest
 from filelock import FileLock
 
