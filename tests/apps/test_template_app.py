@@ -218,3 +218,18 @@ def test_a_missing_node_is_one_line(project):
         "error: An App needs `node`, which is not on PATH.",
         "  fix: Install Node 20.19 or later.",
     ]
+
+
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def test_paths_with_accents_in_an_ascii_locale(project):
+    project = project.rename(project.with_name("café"))
+    (project / "web/src/é.ts").write_text("export const count: number = 'one';\n")
+    done = wirepact("build", cwd=project, env=ASCII_LOCALE)
+    assert done.returncode == 1, done.stderr
+    assert "violation [app-type] Type 'string' is not assignable" in done.stdout
+
+    done = wirepact("dev", "--no-open", cwd=project, env=ASCII_LOCALE, timeout=60)
+    assert done.returncode == 2, done.stderr
+    assert "fix: Set PYTHONUTF8=1" in done.stderr

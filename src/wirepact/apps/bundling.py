@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wirepact.apps.bundles import bundle_path, stamp
 from wirepact.apps.checks import app_folder, folder_finding
-from wirepact.apps.node import Progress, install_packages, run_tool, summary
+from wirepact.apps.node import Progress, install_packages, printed_path, run_tool, summary
 from wirepact.catalog import CATALOG_FILE, catalog_of_document
 from wirepact.errors import WirepactError
 from wirepact.jsontext import parse_json
@@ -65,7 +65,7 @@ def _single_page(source: Path, out: Path) -> Path:
             _RULE,
             f"Vite could not bundle the App: {summary(done.stdout) or 'it wrote no index.html.'}",
             help=f"Run `npx vite build` in {shown_path(source)} to see all that it says.",
-            file=shown_path(source / (place["file"] if place else "index.html")),
+            file=shown_path(printed_path(source, place["file"] if place else "index.html")),
             line=int(place["line"]) if place else None,
         )
     others = [path for path in out.rglob("*") if path.is_file() and path != page and path.suffix != ".map"]

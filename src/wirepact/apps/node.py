@@ -52,6 +52,11 @@ def run_tool(folder: Path, package: str, tool: str, *arguments: str | Path) -> s
     return _run([_program("node"), home / script, *arguments], folder)
 
 
+def printed_path(folder: Path, text: str) -> Path:
+    """A path that a tool printed. Node's are UTF-8, and Python's follow the locale."""
+    return folder / os.fsdecode(text.encode())
+
+
 def summary(output: str) -> str:
     """The first lines of a program's output, without the frames of its stack."""
     lines = (line.strip() for line in output.splitlines())

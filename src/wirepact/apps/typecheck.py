@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from wirepact.apps.bundling import ready_folder
-from wirepact.apps.node import Progress, run_tool, summary
+from wirepact.apps.node import Progress, printed_path, run_tool, summary
 from wirepact.catalog import APP_LAYER_FILE
 from wirepact.errors import WirepactError
 from wirepact.findings import Finding
@@ -68,12 +68,12 @@ def check_types(
     originals = {stand_in: path for path, stand_in in stand_ins.items()}
     findings = []
     for error in errors:
-        path = (source / (error["file"] or config)).resolve()
+        path = printed_path(source, error["file"] or config.name).resolve()
         if path not in stale:
             text, line = " ".join(error["text"].split()), int(error["line"] or 0) or None
             findings.append(APP_TYPE.finding(text, file=shown_path(originals.get(path, path)), line=line))
     name = stand_ins.get(contracts, contracts).name
-    read = {(source / line).resolve() for line in done.stdout.splitlines() if line.endswith(name)}
+    read = {printed_path(source, line).resolve() for line in done.stdout.splitlines() if line.endswith(name)}
     if not findings and contracts.with_name(name) not in read:
         findings.append(APP_UNTYPED.finding(file=shown_path(config)))
     return findings

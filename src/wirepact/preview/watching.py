@@ -72,6 +72,9 @@ class Sources:
             except FileNotFoundError:
                 # A folder went before its watch began.
                 yield self._changed_anywhere()
+            except UnicodeEncodeError as error:
+                message = f"Cannot watch {error.object}: its name does not read as text in this locale."
+                raise WirepactError.of(_RULE, message, help="Set PYTHONUTF8=1, or rename the folder.") from None
             except OSError as error:
                 fix = "Raise the system's limit on watches, or set WATCHFILES_FORCE_POLLING=1."
                 raise WirepactError.of(_RULE, f"Cannot watch the project: {error}", help=fix) from None
