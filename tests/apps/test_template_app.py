@@ -1,5 +1,6 @@
 """The App that `new` writes: served, shown in Chromium, and held to its contracts."""
 
+import json
 import re
 import shutil
 
@@ -233,3 +234,14 @@ def test_paths_with_accents_in_an_ascii_locale(project):
     done = wirepact("dev", "--no-open", cwd=project, env=ASCII_LOCALE, timeout=60)
     assert done.returncode == 2, done.stderr
     assert "fix: Set PYTHONUTF8=1" in done.stderr
+
+
+def test_the_app_names_the_peers_of_its_packages_since_yarn_installs_none(built):
+    ours = json.loads((built / "web/package.json").read_bytes())
+    named = ours["dependencies"] | ours["devDependencies"]
+    needed = set()
+    for name in named:
+        package = json.loads((built / "web/node_modules" / name / "package.json").read_bytes())
+        needed |= package.get("peerDependencies", {}).keys() - package.get("peerDependenciesMeta", {}).keys()
+    assert "zod" in needed
+    assert needed <= named.keys()
