@@ -212,6 +212,36 @@ def test_field_keywords_travel_but_cannot_claim_another_shape(build):
     }
 
 
+def test_words_that_are_given_as_numbers_travel_as_text(build):
+    tool = build.field("str = Field(title=404, description=500, json_schema_extra={1: 2})")
+    assert tool.input["properties"]["x"] == {"type": "string", "title": "404", "description": "500", "1": 2}
+
+
+@pytest.mark.parametrize(
+    ("declaration", "culprit"),
+    [
+        ("x: str = Field('a', json_schema_extra=EXTRA)", "M.x"),
+        ("x: list[Annotated[str, Field(json_schema_extra=EXTRA)]]", "M.x"),
+        ("x: str; model_config = ConfigDict(json_schema_extra=EXTRA)", "M"),
+    ],
+)
+@pytest.mark.parametrize("side", ["input", "output"])
+@pytest.mark.parametrize(
+    ("key", "value", "cause"),
+    [
+        ("minLength", "one", "integer"),
+        ("pattern", "(", "regex"),
+        ("description", 5, "string"),
+        ("allOf", [{"$ref": "#"}], "reference"),
+    ],
+)
+def test_a_keyword_that_cannot_be_enforced_is_refused(build, declaration, culprit, side, key, value, cause):
+    source = f"EXTRA = { ({key: value}) }\nclass M(BaseModel):\n    {declaration}"
+    [refusal] = build.refusals(source, **{side: "M"})
+    assert refusal.message.startswith(f"{culprit}: `{key}` in `json_schema_extra`")
+    assert cause in refusal.message
+
+
 @pytest.mark.parametrize(("decorator", "base"), [("", "BaseModel, "), ("", "TypedDict, "), ("@dataclass", "")])
 def test_a_generic_bases_arguments_type_the_fields_that_it_hands_down(build, decorator, base):
     source = f"""

@@ -75,7 +75,7 @@ class Reader(Reading):
             shape = read_as_string(self, core, hint)
         else:
             shape = self._alias(core, hint) if is_named_alias(hint) else self._declared(core, hint)
-        return with_keywords(shape, metadata, doc_in(notes)) if metadata or notes else shape
+        return with_keywords(self, shape, metadata, doc_in(notes)) if metadata or notes else shape
 
     def _alias(self, core: Core, hint: Any) -> Shape:
         """pydantic gives a type alias's own node a `ref`. A NewType has none, and is all that is under the default."""

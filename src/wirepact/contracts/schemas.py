@@ -178,7 +178,7 @@ class Schemas:
 def _is_fit_default(schema_and_value: bytes) -> bool:
     schema, value = json.loads(schema_and_value)
     is_secret = any(isinstance(node, dict) and node.get("writeOnly") for _, node in walk(schema))
-    # A keyword from `json_schema_extra` may be malformed, which `validate` reports.
+    # A default that cannot be checked is not published.
     with suppress(ValueError):
         return (value is None or not is_secret) and bool(validator_for(schema, formats=True).is_valid(value))
     return False

@@ -89,7 +89,7 @@ class Fields:
             core = _retyped(reading, core, hint.type)
         shape = reading.read(core, hint)
         doc = next((declaration.doc for declaration in declarations if declaration.doc), None)
-        shape = with_keywords(shape, field.get("metadata"), doc)
+        shape = with_keywords(reading, shape, field.get("metadata"), doc)
 
         has_default = "default" in core or "default_factory" in core
         own: Core = {}

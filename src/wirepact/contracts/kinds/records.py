@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from wirepact.contracts.cores import fields_node, is_record, second_names
 from wirepact.contracts.hints import Noted, arguments, class_of, field_hints, return_hint, split
-from wirepact.contracts.keywords import extra_keywords
+from wirepact.contracts.keywords import extra_keywords, refusal_of_extra
 from wirepact.contracts.kinds.containers import fixed_array, key_keywords, read_keys
 from wirepact.contracts.kinds.fields import Fields
 from wirepact.contracts.kinds.serializers import read_serializer
@@ -49,11 +49,14 @@ def read_record(reading: Reading, core: Core, hint: Any) -> Shape:
         settings = getattr(cls, "model_config", None) or getattr(cls, "__pydantic_config__", None) or {}
         if settings or core["type"] == "model":
             scope.settings = _fingerprint(settings)
+        extra = settings.get("json_schema_extra")
+        if refusal := refusal_of_extra(reading, extra):
+            return refusal
 
         shape = (_named_tuple if core["type"] == "named-tuple" else _object)(reading, core, hint)
         if reading.sends and "serialization" in core:
             shape = read_serializer(reading, core, hint, shape) or shape
-        return shape.saying(**extra_keywords(shape.schema, settings.get("json_schema_extra")))
+        return shape.saying(**extra_keywords(shape.schema, extra))
 
     return reading.define(cls if core["type"] == "model" else (named, reading.scope.settings), named, fill)
 
