@@ -78,11 +78,15 @@ def test_an_accepted_id_that_matches_nothing_does_not_fail():
     ("version", "tools", "bump"),
     [
         ("1.2.3", [], "major, as some changes may break clients. That is 1.2.3 to 2.0.0."),
-        ("0.2.3", [], "Before 1.0, that raises the second number: 0.2.3 to 0.3.0."),
+        (
+            "0.2.3",
+            [],
+            "major, as some changes may break clients. Before 1.0, that raises the second number: 0.2.3 to 0.3.0.",
+        ),
         (
             "1.2.3",
             [{"name": "a"}, {"name": "b"}],
-            "nothing breaks. That is 1.2.3 to 1.3.0.",
+            "minor, as the contract changed, and nothing breaks. That is 1.2.3 to 1.3.0.",
         ),
         ("next", [{"name": "a", "title": "A"}], "patch,"),
     ],
