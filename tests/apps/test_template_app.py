@@ -8,7 +8,7 @@ import pytest
 from mcp import MCPError
 from playwright.sync_api import expect
 
-from support import wirepact
+from support import ASCII_LOCALE, wirepact
 from support.app_host import AppHost, project_client
 from support.projects import edit, gate, new_project, snapshot
 from wirepact.apps.bundles import read_bundle
@@ -219,9 +219,6 @@ def test_a_missing_node_is_one_line(project):
         "error: An App needs `node`, which is not on PATH.",
         "  fix: Install Node 20.19 or later.",
     ]
-
-
-ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def test_paths_with_accents_in_an_ascii_locale(project):

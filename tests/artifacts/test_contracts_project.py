@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support import wirepact, write_files
+from support import ASCII_LOCALE, wirepact, write_files
 from support.artifacts import edit, tree
 
 PROJECT = {
@@ -51,7 +51,7 @@ def findings(*keys):
 
 def test_the_bytes_depend_on_no_seed_locale_or_folder_and_the_sdk_is_not_imported(project):
     moved = project.rename(project.with_name("elsewhere"))
-    odd = {"PYTHONHASHSEED": "2", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    odd = {"PYTHONHASHSEED": "2", **ASCII_LOCALE}
     before = tree(moved)
     for verb in ("validate", "generate"):
         done = wirepact(verb, "--dir", "elsewhere/src", cwd=moved.parent, env=odd | {"PYTHONPROFILEIMPORTTIME": "1"})

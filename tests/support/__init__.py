@@ -6,6 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 ROOT = Path(__file__).resolve().parents[2]
 NODE_BIN = ROOT / "node_modules" / ".bin"
 CORPUS = Path(os.environ.get("WIREPACT_CORPUS", ROOT.parent / "shared" / "data"))
